@@ -1,0 +1,51 @@
+"""What each of the 135 bone entities is made of."""
+
+from dataclasses import dataclass
+
+from ossa.arrays import Bytes, Floats
+
+
+@dataclass(frozen=True, slots=True)
+class RigidBody:
+    """The moving segment that carries a bone. Bones joined by fixed joints share one."""
+
+    name: str
+    """The bone's."""
+    segment: int
+    segment_to_world: Floats
+    """(4, 4). Its translation is the centre of the segment's joint."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mesh:
+    """A bone's shape, and where it sits on its segment."""
+
+    bone: int
+    """Its place in `ossa.anatomy.bones.bone_list()`."""
+    atlas_to_segment: Floats
+    """(4, 4), affine: it changes when the skeleton is scaled."""
+
+
+@dataclass(frozen=True, slots=True)
+class Actuator:
+    """A moving joint, on the bone just beyond it. Each array has one row a coordinate."""
+
+    coordinates: tuple[str, ...]
+    centre_m: Floats
+    """(3,), the joint's centre in the world."""
+    angle_rad: Floats
+    """NaN while withheld."""
+    target_rad: Floats
+    """NaN where the exercise sets none."""
+    torque_nm: Floats
+    """NaN while withheld."""
+    withheld: Bytes
+    """Why the torque is withheld: a `Withheld`."""
+    angle_limits_rad: Floats
+    """(n, 2), lowest and highest; infinite where none is set. They warn, and never clamp the fit."""
+    torque_limits_nm: Floats
+    """(n, 2), likewise."""
+    strength_nm: Floats
+    """(n, 2), the most negative and most positive torque that a typical person of this size can hold."""
+    stiffness_nm_per_rad: Floats
+    damping_nms_per_rad: Floats

@@ -1,0 +1,45 @@
+"""The patient's entity: what belongs to the whole body rather than to one bone."""
+
+from dataclasses import dataclass
+
+from ossa.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """The arrays behind every bone's `RigidBody` and `Mesh`, so that a skeleton is drawn in one call."""
+
+    segment_to_world: Floats
+    """(segments, 4, 4)"""
+    bone_segments: Ints
+    """(135,)"""
+    atlas_to_segment: Floats
+    """(135, 4, 4)"""
+
+
+@dataclass(slots=True)
+class Subject:
+    mass_kg: float
+    mass_assumed: bool
+    height_m: float
+    in_view: bool = False
+    """False before the first body is seen, and whenever nobody is. The bones then keep their last pose."""
+
+
+@dataclass(frozen=True, slots=True)
+class SupportForces:
+    """What carries the body. The rows are the left foot, the right foot and the seat."""
+
+    force_n: Floats
+    """(3, 3) in the world: zero without contact, NaN while withheld."""
+    centre_of_pressure_m: Floats
+    """(3, 3) in the world."""
+
+
+@dataclass(frozen=True, slots=True)
+class TorqueHistory:
+    """The last few seconds, one row a sensor frame, oldest first. Rows not yet filled have a NaN time."""
+
+    times_s: Floats
+    torque_nm: Floats
+    """(rows, coordinates), by `COORDINATE_INDEX`; NaN where withheld."""

@@ -1,0 +1,1 @@
+"""Joint torque from tracked points: the library under the Ossa game."""

@@ -1,0 +1,110 @@
+"""One instant of a tracked person, and a run of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from ossa.arrays import Bytes, Floats
+
+
+class Point(IntEnum):
+    """The Kinect v2's 25 points, by its names and in its order. Left is the person's own left."""
+
+    SpineBase = 0
+    SpineMid = 1
+    Neck = 2
+    Head = 3
+    ShoulderLeft = 4
+    ElbowLeft = 5
+    WristLeft = 6
+    HandLeft = 7
+    ShoulderRight = 8
+    ElbowRight = 9
+    WristRight = 10
+    HandRight = 11
+    HipLeft = 12
+    KneeLeft = 13
+    AnkleLeft = 14
+    FootLeft = 15
+    HipRight = 16
+    KneeRight = 17
+    AnkleRight = 18
+    FootRight = 19
+    SpineShoulder = 20
+    HandTipLeft = 21
+    ThumbLeft = 22
+    HandTipRight = 23
+    ThumbRight = 24
+
+
+class Tracking(IntEnum):
+    """How a sensor knows a point."""
+
+    MISSING = 0
+    INFERRED = 1
+    TRACKED = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """Sensor space is right-handed, in metres, unmirrored, with Y roughly up: the sensor may be tilted."""
+
+    time_s: float
+    points_m: Floats
+    """(25, 3), by `Point`. NaN where a point is missing."""
+    tracking: Bytes
+    """(25,) of `Tracking`."""
+    floor: Floats | None = None
+    """Unit normal and offset (x, y, z, w), where the source knows them: a point's height is normal . point + w."""
+
+    @classmethod
+    def empty(cls, time_s: float) -> "Frame":
+        """A frame in which nobody is seen."""
+        return cls(time_s, np.full((len(Point), 3), np.nan), np.zeros(len(Point), np.uint8))
+
+    @property
+    def has_body(self) -> bool:
+        return bool(self.tracking.any())
+
+
+@dataclass(frozen=True, slots=True)
+class SourceInfo:
+    """What the frames come from."""
+
+    kind: str
+    """`kinect`, `webcam`, `video`, `demo`, or a file layout such as `kimore`."""
+    label: str
+    """A short name to show: "Kinect v2", or a file's name."""
+    live: bool = False
+    """A person is in front of a sensor now, so play can be paused but frames cannot wait."""
+    rough: bool = False
+    """Depth was guessed from one picture, so torques are rougher than a depth sensor's."""
+    relative_angles: bool = False
+    """Leg angles count from the person's own resting pose, because nobody measured that pose."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    """A run of frames as arrays. Times start at zero and never decrease; steps may be uneven or zero."""
+
+    info: SourceInfo
+    times_s: Floats
+    """(n,)"""
+    points_m: Floats
+    """(n, 25, 3)"""
+    tracking: Bytes
+    """(n, 25)"""
+    floors: Floats | None = None
+    """(n, 4), NaN in the frames that have no floor."""
+
+    def __len__(self) -> int:
+        return len(self.times_s)
+
+    def __iter__(self) -> Iterator[Frame]:
+        return map(self.frame, range(len(self)))
+
+    def frame(self, index: int) -> Frame:
+        floor = None if self.floors is None or np.isnan(self.floors[index, 0]) else self.floors[index]
+        return Frame(float(self.times_s[index]), self.points_m[index], self.tracking[index], floor)

@@ -1,0 +1,43 @@
+"""What the game asks of anything that gives frames."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Protocol
+
+from ossa.capture.frame import Frame, SourceInfo
+
+
+class Link(Enum):
+    """The state of the connection to a source."""
+
+    STARTING = "starting"
+    STREAMING = "streaming"
+    UNPLUGGED = "unplugged"
+    SILENT = "silent"
+    BUSY = "busy"
+    ENDED = "ended"
+
+
+@dataclass(frozen=True, slots=True)
+class SensorStatus:
+    link: Link
+    hint: str = ""
+    """What a patient can do about it, in one plain sentence."""
+
+
+class Sensor(Protocol):
+    """A live sensor, a recording or the demo. A live one reconnects by itself, and its times go on rising."""
+
+    @property
+    def info(self) -> SourceInfo: ...
+
+    @property
+    def status(self) -> SensorStatus: ...
+
+    def next_frame(self, now_s: float) -> Frame | None:
+        """The oldest frame not yet taken, or None. It never blocks.
+
+        `now_s` is the time since play began. A recording gives no frame that is due later; a live sensor ignores it.
+        """
+
+    def close(self) -> None: ...

@@ -1,0 +1,39 @@
+"""Why a number is withheld."""
+
+from enum import IntEnum
+
+
+class Withheld(IntEnum):
+    NO = 0
+    STARTING = 1
+    NOBODY = 2
+    HIDDEN = 3
+    JUMP = 4
+    POOR_FIT = 5
+    SWAPPED = 6
+    UNEXPLAINED_FORCE = 7
+    WHEELCHAIR = 8
+    SEATED = 9
+    UNKNOWN_SUPPORT = 10
+    UNDEFINED = 11
+
+    @property
+    def phrase(self) -> str:
+        """Short enough for a gauge."""
+        return _PHRASES[self]
+
+
+_PHRASES = {
+    Withheld.NO: "",
+    Withheld.STARTING: "Getting ready",
+    Withheld.NOBODY: "Nobody in view",
+    Withheld.HIDDEN: "Out of view",
+    Withheld.JUMP: "Tracking jumped",
+    Withheld.POOR_FIT: "Tracking is unsure",
+    Withheld.SWAPPED: "Left and right mixed up",
+    Withheld.UNEXPLAINED_FORCE: "Support is unclear",
+    Withheld.WHEELCHAIR: "In a wheelchair",
+    Withheld.SEATED: "Carried by the seat",
+    Withheld.UNKNOWN_SUPPORT: "Leaning on a support",
+    Withheld.UNDEFINED: "Not defined in this pose",
+}

@@ -1,0 +1,17 @@
+import pytest
+
+from tests.needs import SHARED, need
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real recordings."""
+    need((SHARED / "data").is_dir(), "the recordings in ../shared/data")
+    return SHARED / "data"
+
+
+@pytest.fixture(autouse=True)
+def ossa_home(tmp_path, monkeypatch):
+    """No test touches the user's own data."""
+    monkeypatch.setenv("OSSA_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
