@@ -1,0 +1,57 @@
+"""A file's own times, as seconds from its first frame."""
+
+import numpy as np
+
+from ossa.arrays import Floats, Ints
+from ossa.capture.files.options import MAX_RATE_HZ, MIN_RATE_HZ
+from ossa.capture.files.tracks import Clock
+from ossa.errors import OssaError
+
+_ASK = "Give its frames a second with --rate."
+_MAX_PAUSE_S = 3600.0
+_TICKS_S = (1e-3, 1e-6, 1e-7, 1e-9)
+_CAMERA_RATES_HZ = (9.0, 260.0)
+
+
+def seconds(clock: Clock, count: int, lines: Ints | None, rate_hz: float | None) -> Floats:
+    if rate_hz is None and clock.stamps is not None:
+        return _from_stamps(clock.stamps, clock.seconds_per_tick, lines)
+    rate_hz = rate_hz or clock.rate_hz
+    if rate_hz is None or not MIN_RATE_HZ <= rate_hz <= MAX_RATE_HZ:
+        raise OssaError("It gives no times and no usable frame rate.", _ASK)
+    if clock.counts is not None and np.isfinite(clock.counts).all() and (np.diff(clock.counts) > 0).all():
+        return _from_stamps(clock.counts, 1 / rate_hz, lines)
+    return np.arange(count) / rate_hz
+
+
+def _from_stamps(stamps: Floats, seconds_per_tick: float | None, lines: Ints | None) -> Floats:
+    def refuse_any(bad: np.ndarray, cause: str) -> None:
+        if bad.any():
+            index = int(bad.argmax()) + len(stamps) - len(bad)
+            place = f"frame {index + 1}" if lines is None else f"line {lines[index]}"
+            raise OssaError(cause, "Mend or delete it, or give an even frame rate with --rate.", place=place)
+
+    refuse_any(~(np.abs(stamps) < 1e20), "Its time is missing.")
+    steps = np.diff(stamps)
+    if not len(steps):
+        return np.zeros(1)
+    refuse_any(steps < 0, "Its time is earlier than that of the frame before.")
+    step = float(np.median(steps))
+    if step == 0:
+        raise OssaError("Most frames have the same time as the one before, as when a spreadsheet rounds them.", _ASK)
+    tick_s = seconds_per_tick or _tick_s(step)
+    if not 0.99 / MAX_RATE_HZ <= step * tick_s <= 1.01 / MIN_RATE_HZ:
+        raise OssaError(f"Its times step by {step * tick_s:g} s, which is no camera's rate.", _ASK)
+    refuse_any(steps * tick_s > _MAX_PAUSE_S, "Its time is over an hour after that of the frame before.")
+    return np.asarray((stamps - stamps[0]) * tick_s)
+
+
+def _tick_s(step: float) -> float:
+    """The one unit in which this step is a camera's."""
+    if step < 0.5:
+        return 1.0
+    slowest, fastest = _CAMERA_RATES_HZ
+    fitting = [tick for tick in _TICKS_S if slowest <= 1 / (step * tick) <= fastest]
+    if len(fitting) != 1:
+        raise OssaError(f"Its times step by {step:g}, and their unit is not clear.", _ASK)
+    return fitting[0]

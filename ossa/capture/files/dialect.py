@@ -1,0 +1,75 @@
+"""How a table's cells are separated and its numbers are spelled."""
+
+import csv
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_GAPS = frozenset(
+    (
+        "",
+        "nan",
+        "-nan",
+        "+nan",
+        "nan(ind)",
+        "-nan(ind)",
+        "na",
+        "n/a",
+        "#n/a",
+        "#num!",
+        "null",
+        "none",
+        "-",
+        "\u2013",
+        ".",
+    )
+)
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|[+-]?inf(inity)?", re.ASCII)
+_SPELLINGS = str.maketrans({"\u2212": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "\u2019": "'"})
+# A lone group, as in 1,234, could be a fraction in the other style, so it is not taken as thousands.
+_GROUPED = {
+    ".": re.compile(r"[+-]?[1-9]\d{0,2}(([ ']\d{3})+|(,\d{3}){2,}|,\d{3}(?=\.))(\.\d+)?"),
+    ",": re.compile(r"[+-]?[1-9]\d{0,2}(([ ']\d{3})+|(\.\d{3}){2,}|\.\d{3}(?=,))(,\d+)?"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    separator: str | None
+    """None is any run of white space."""
+    decimal: str
+
+    @classmethod
+    def detect(cls, rows: Sequence[str]) -> "Dialect":
+        """The dialect that finds the most numbers in these rows."""
+        candidates = [cls(separator, decimal) for separator in ("\t", ";", "|", ",", None) for decimal in ".,"]
+        return max(candidates, key=lambda dialect: sum(map(dialect.count_numbers, rows)))
+
+    def split(self, text: str) -> list[str]:
+        if self.separator is None:
+            return [cell.strip('"') for cell in text.split()]
+        if '"' in text:
+            try:
+                return [
+                    cell.strip() for cell in next(csv.reader([text], delimiter=self.separator, skipinitialspace=True))
+                ]
+            except csv.Error:
+                return [text]
+        return [cell.strip() for cell in text.split(self.separator)]
+
+    def number(self, cell: str) -> float | None:
+        """The cell's value: NaN for a gap, None if it is not a number."""
+        cell = cell.lower().translate(_SPELLINGS).strip("' ")
+        if cell in _GAPS:
+            return math.nan
+        if _GROUPED[self.decimal].fullmatch(cell):
+            cell = re.sub(rf"[^\d{self.decimal}-]", "", cell)
+        if self.decimal == ",":
+            if "." in cell:
+                return None
+            cell = cell.replace(",", ".")
+        return float(cell) if _NUMBER.fullmatch(cell) else None
+
+    def count_numbers(self, text: str) -> int:
+        return sum(value is not None and not math.isnan(value) for value in map(self.number, self.split(text)))

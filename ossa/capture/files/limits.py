@@ -1,0 +1,17 @@
+"""The most that Ossa reads. Two hours of the wordiest layout, Kinectron's, take 1.8 GB."""
+
+from ossa.errors import OssaError
+
+MAX_BYTES = 4_000_000_000
+MAX_FRAMES = 2_000_000
+_REMEDY = "Split it into shorter recordings."
+
+
+def check_size(size_bytes: int) -> None:
+    if size_bytes > MAX_BYTES:
+        raise OssaError(f"It is {size_bytes / 1e9:.1f} GB, over the limit of {MAX_BYTES / 1e9:g} GB.", _REMEDY)
+
+
+def check_frames(count: int) -> None:
+    if count > MAX_FRAMES:
+        raise OssaError(f"It has more than the limit of {MAX_FRAMES:,} frames.", _REMEDY)

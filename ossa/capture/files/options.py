@@ -1,0 +1,31 @@
+"""What a user can say about a file that does not say it itself."""
+
+from dataclasses import dataclass
+
+from ossa.errors import OssaError
+
+METRES_PER_UNIT = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
+AXES = ("x", "y", "z", "-x", "-y", "-z")
+MIN_RATE_HZ, MAX_RATE_HZ = 1.0, 2000.0
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """Each overrides the file. None leaves it to be worked out."""
+
+    units: str | None = None
+    """`--units`: m, cm, mm or in."""
+    up: str | None = None
+    """`--up`: the file's axis that is nearest to straight up: x, y, z, -x, -y or -z."""
+    rate_hz: float | None = None
+    """`--rate`: frames a second, taken as evenly spaced."""
+
+    def __post_init__(self) -> None:
+        if self.units is not None and self.units not in METRES_PER_UNIT:
+            raise OssaError(f"--units cannot be {self.units!r}.", f"Give one of {', '.join(METRES_PER_UNIT)}.")
+        if self.up is not None and self.up not in AXES:
+            raise OssaError(f"--up cannot be {self.up!r}.", f"Give one of {', '.join(AXES)}.")
+        if self.rate_hz is not None and not MIN_RATE_HZ <= self.rate_hz <= MAX_RATE_HZ:
+            raise OssaError(
+                f"--rate cannot be {self.rate_hz:g}.", f"Give {MIN_RATE_HZ:g} to {MAX_RATE_HZ:g} frames a second."
+            )

@@ -1,0 +1,63 @@
+"""The one place where bytes become text: encodings, line ends and blank lines."""
+
+import codecs
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from ossa.errors import OssaError
+
+_MAX_LINE_CHARS = 1_000_000
+_PADDING = " \t\n,;|\"'\x00\x1a\xa0\ufeff"
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    """With its newline, unless the file ends without one."""
+
+    def error(self, cause: str, remedy: str) -> OssaError:
+        return OssaError(cause, remedy, place=f"line {self.number}")
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A text file, read as a stream so that its size costs no memory."""
+
+    path: Path
+    encoding: str
+
+    @classmethod
+    def detect(cls, path: Path, start: bytes) -> "Text | None":
+        """The file as text, or None if its first bytes are not text."""
+        encoding = _encoding(start)
+        sample = start.decode(encoding, "replace").rstrip("\x00")
+        controls = sum(char < " " and char not in "\t\n\r\f\x1a" for char in sample)
+        return cls(path, encoding) if sample and controls <= len(sample) // 100 else None
+
+    def open(self) -> TextIO:
+        # Only titles and names can hold more than ASCII, so a legacy code page loses nothing that is used.
+        return self.path.open(encoding=self.encoding, errors="replace")
+
+    def lines(self) -> Iterator[Line]:
+        """The lines that hold something. A spreadsheet saves a blank row as separators alone."""
+        with self.open() as stream:
+            for number, text in enumerate(iter(lambda: stream.readline(_MAX_LINE_CHARS), ""), 1):
+                line = Line(number, text)
+                if len(text) == _MAX_LINE_CHARS:
+                    raise line.error("The line is too long to be one frame.", "Save the file with one frame a line.")
+                if text.strip(_PADDING):
+                    yield line
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # With no mark, UTF-16 shows as a zero in every other byte.
+    even, odd = start[0::2].count(0), start[1::2].count(0)
+    if max(even, odd) > 0.4 * len(start) and min(even, odd) < 0.05 * len(start):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return "utf-8-sig"
