@@ -1,0 +1,119 @@
+"""Takes myo-sim's meshes apart, and puts them together, into the bodies of the trunk and of the right side."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from trimesh import Trimesh
+from trimesh.intersections import slice_faces_plane
+
+from ossa.anatomy.meshes.coccyx import coccyx_below
+from ossa.anatomy.meshes.mend import joined, mended, pieces
+
+Meshes = dict[str, Trimesh]
+
+_FORWARD, _UP, _RIGHT = 0, 1, 2
+_CARPALS = ("scaphoid", "lunate", "triquetrum", "pisiform", "trapezium", "trapezoid", "capitate", "hamate")
+_RENAMED = {
+    "skull": "hat_skull",
+    "jaw": "hat_jaw",
+    "sacrum": "sacrum_geom_1_sacrum",
+    "tarsus_r": "r_talus",
+    "finger1_proximal_r": "thumbprox_r",
+    "finger1_distal_r": "thumbdist_r",
+    **{f"vertebra_l{n}": f"lumbar{n}_geom_1_lumbar{n}" for n in range(1, 6)},
+    **{f"vertebra_t{n}": f"torso_geom_{13 - n}_thoracic{n}_s" for n in range(1, 13)},
+    **{f"{bone}_r": f"{bone}_r" for bone in ("clavicle", "scapula", "humerus", "ulna", "radius")},
+    **{f"{bone}_r": f"r_{bone}" for bone in ("femur", "patella", "tibia", "fibula")},
+    **{f"metacarpal{n}_r": f"{n}mc_r" for n in range(1, 6)},
+    **{f"finger{n}_proximal_r": f"{n}proxph_r" for n in range(2, 6)},
+}
+_STERNUM_HALF_WIDTH_M = {0.0: 0.024, 0.03: 0.022, 0.05: 0.014, 0.15: 0.015, 0.18: 0.010}
+"""By depth below its top: the manubrium is broad, and the body tapers to the xiphoid."""
+
+
+def dissect(myo: Meshes) -> Meshes:
+    """Closed surfaces, by Ossa's names."""
+    bodies = {name: _solid(myo[myo_name]) for name, myo_name in _RENAMED.items()}
+    bodies["pelvis"] = _solids(myo[name] for name in ("l_pelvis", "r_pelvis"))
+    bodies["coccyx"] = coccyx_below(bodies["sacrum"])
+    bodies["carpus_r"] = _solids(myo[f"{carpal}_r"] for carpal in _CARPALS)
+    for n in range(2, 6):
+        bodies[f"finger{n}_distal_r"] = _solids([myo[f"{n}midph_r"], myo[f"{n}distph_r"]])
+    return (
+        bodies
+        | _chest(myo["torso_geom_13_ribcage_s"])
+        | _neck(myo["hat_cervical"])
+        | _foot(myo["r_foot"], myo["r_bofoot"])
+    )
+
+
+def _chest(rib_cage: Trimesh) -> Meshes:
+    # An emblem lies on the chest. It has more triangles than any bone, and its backing pieces are open sheets.
+    _emblem, *others = sorted(pieces(rib_cage), key=lambda piece: -len(piece.faces))
+    breastplate, *ribs = (piece for piece in others if piece.is_watertight)
+    from_top = sorted(ribs, key=lambda rib: -rib.bounds[1, _UP])
+    bodies = {f"rib_{n + 1}": joined(from_top[2 * n : 2 * n + 2]) for n in range(12)}
+    not_right, right = _cut_beside_sternum(breastplate, side=1)
+    sternum, left = _cut_beside_sternum(not_right, side=-1)
+    return bodies | {"sternum": _solid(sternum), "rib_cartilage": mended(joined([left, right]))}
+
+
+def _cut_beside_sternum(mesh: Trimesh, side: int) -> tuple[Trimesh, Trimesh]:
+    """What lies inside and outside one edge of the sternum. A shear makes that edge a plane, and is then undone."""
+    top_m = mesh.bounds[1, _UP]
+
+    def sheared(vertices: np.ndarray, sign: int) -> np.ndarray:
+        depths, widths = zip(*_STERNUM_HALF_WIDTH_M.items(), strict=True)
+        return vertices + np.outer(np.interp(top_m - vertices[:, _UP], depths, widths), [0, 0, sign * side])
+
+    def half(towards: int) -> Trimesh:
+        normal = np.array([0.0, 0.0, towards])
+        vertices, faces, _ = slice_faces_plane(sheared(mesh.vertices, -1), mesh.faces, normal, np.zeros(3))
+        return Trimesh(sheared(vertices, 1), faces)
+
+    return half(-side), half(side)
+
+
+def _neck(cervical: Trimesh) -> Meshes:
+    parts = sorted(cervical.split(only_watertight=False, repair=False), key=lambda part: -len(part.faces))
+    vertebrae = sorted(parts[:7], key=lambda vertebra: -vertebra.centroid[_UP])
+    groups = [[_solid(vertebra)] for vertebra in vertebrae]
+    # The fragments are discs, open and partly inside out, and slivers of them that enclose nothing.
+    for disc in (fragment for fragment in parts[7:] if len(fragment.faces) > 2):
+        gaps = [np.linalg.norm(vertebra.vertices - disc.centroid, axis=1).min() for vertebra in vertebrae]
+        groups[np.argmin(gaps)].append(disc.convex_hull)
+    return {f"vertebra_c{n}": joined(group) for n, group in enumerate(groups, start=1)}
+
+
+def _foot(foot: Trimesh, toes: Trimesh) -> Meshes:
+    calcaneus, *others = sorted(pieces(mended(foot)), key=lambda piece: -piece.volume)
+    by_length = sorted(others, key=lambda piece: piece.extents[_FORWARD])
+    midfoot, metatarsals = by_length[:5], sorted(by_length[5:], key=lambda piece: piece.centroid[_RIGHT])
+    bodies = {"calcaneus_r": calcaneus, "midfoot_r": joined(midfoot)}
+
+    # Each toe grows from its metatarsal: the next phalanx is the one whose base is nearest its tip.
+    phalanges = pieces(mended(toes))
+    for n, metatarsal in enumerate(metatarsals, start=1):
+        ray = [metatarsal]
+        for _ in range(2 if n == 1 else 3):
+            gaps = [np.linalg.norm(_end(phalanx, -1) - _end(ray[-1], 1)) for phalanx in phalanges]
+            ray.append(phalanges.pop(int(np.argmin(gaps))))
+        bodies[f"metatarsal{n}_r"], bodies[f"toe{n}_proximal_r"] = ray[:2]
+        if n in (1, 5):
+            bodies[f"toe{n}_distal_r"] = joined(ray[2:])
+        else:
+            bodies[f"toe{n}_middle_r"], bodies[f"toe{n}_distal_r"] = ray[2:]
+    return bodies
+
+
+def _end(bone: Trimesh, forwards: int) -> np.ndarray:
+    return np.asarray(bone.vertices[np.argmax(forwards * bone.vertices[:, _FORWARD])])
+
+
+def _solid(mesh: Trimesh) -> Trimesh:
+    """A single bone, without the stray scraps that some meshes carry."""
+    return pieces(mended(mesh))[0]
+
+
+def _solids(meshes: Iterable[Trimesh]) -> Trimesh:
+    return joined(map(_solid, meshes))

@@ -1,0 +1,37 @@
+"""Reads myo-sim's meshes into the atlas frame."""
+
+import warnings
+from typing import Any
+
+import mujoco
+import myo_sim
+import numpy as np
+from trimesh import Trimesh
+
+_MUJOCO_TO_ATLAS = np.array([[0.0, -1.0, 0.0], [0.0, 0.0, 1.0], [-1.0, 0.0, 0.0]])
+
+
+def myo_meshes() -> dict[str, Trimesh]:
+    """The full body's meshes in its standing pose, by myo-sim's names for them."""
+    model, data = _load_quietly()
+    mujoco.mj_forward(model, data)
+    between_hips = (data.body("femur_l").xpos + data.body("femur_r").xpos) / 2
+    meshes = {}
+    for geom in np.flatnonzero(model.geom_type == mujoco.mjtGeom.mjGEOM_MESH):
+        mesh = model.geom_dataid[geom]
+        vertices = model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]]
+        faces = model.mesh_face[model.mesh_faceadr[mesh] :][: model.mesh_facenum[mesh]]
+        in_world = vertices @ data.geom_xmat[geom].reshape(3, 3).T + data.geom_xpos[geom]
+        meshes[model.mesh(mesh).name] = Trimesh((in_world - between_hips) @ _MUJOCO_TO_ATLAS.T, faces.copy())
+    return meshes
+
+
+def _load_quietly() -> Any:
+    """Left to itself, MuJoCo prints its warnings about the model and logs them to a file in the current folder."""
+    handler = mujoco.get_mju_user_warning()
+    mujoco.set_mju_user_warning(lambda message: None)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return myo_sim.load("myofullbody")
+    finally:
+        mujoco.set_mju_user_warning(handler)
