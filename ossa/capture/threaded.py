@@ -1,0 +1,151 @@
+"""Runs a live device on its own thread, and keeps it running through unplugging and silence."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from typing import Protocol
+
+from ossa.capture.frame import Frame, SourceInfo
+from ossa.capture.sensor import Link, SensorStatus
+
+_QUEUE_FRAMES = 300
+"""Ten seconds at 30 Hz. Past that the oldest go: a live person cannot wait."""
+_POLL_S = 0.004
+_RETRY_S = 1.0
+_SILENT_AFTER_S = 1.0
+_START_WITHIN_S = 5.0
+_REOPEN_AFTER_S = 10.0
+_CLOCK_LEAP_S = 2.0
+"""A device's clock that gains this much on the computer's in one step has been set forwards."""
+_LEAST_GAP_S = 0.001
+_CLOSE_WITHIN_S = 5.0
+
+_HINTS = {
+    Link.STARTING: "The camera is starting.",
+    Link.UNPLUGGED: "The camera is not connected: check its cables.",
+    Link.SILENT: "The camera has stopped sending: wait a moment, or unplug it and plug it in again.",
+    Link.BUSY: "Another program is using the camera: close that program.",
+}
+
+
+class Device(Protocol):
+    """An open sensor. It is opened, read and closed on one thread."""
+
+    def read(self) -> Frame | None:
+        """A new frame, timed by the device's own clock, or None if there is none yet. It may block briefly."""
+
+    def close(self) -> None: ...
+
+
+class LinkDown(Exception):
+    """Raised while opening or reading a device, for a fault that may pass. The device is closed and opened again."""
+
+    def __init__(self, link: Link, hint: str = "") -> None:
+        self.status = _status(link, hint)
+        super().__init__(self.status.hint)
+
+
+class ThreadedSensor:
+    """A `Sensor` over whatever `open_device` opens. Its times start at zero and always rise.
+
+    Any exception but `LinkDown` ends it, and is raised again by `next_frame` once the frames before it are taken, or
+    else by `close`.
+    """
+
+    def __init__(
+        self, info: SourceInfo, open_device: Callable[[], Device], clock_s: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.info = info
+        self._open_device, self._clock_s = open_device, clock_s
+        self._frames: deque[Frame] = deque(maxlen=_QUEUE_FRAMES)
+        self._timeline = _Timeline()
+        self._status = _status(Link.STARTING)
+        self._heard_s = clock_s()
+        self._failure: BaseException | None = None
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, name=f"{info.kind} sensor", daemon=True)
+        self._thread.start()
+
+    @property
+    def status(self) -> SensorStatus:
+        if self._closing.is_set():
+            return _status(Link.ENDED)
+        # Silence is judged here, not on the thread, which may be stuck inside a driver.
+        status = self._status
+        patience_s = {Link.STARTING: _START_WITHIN_S, Link.STREAMING: _SILENT_AFTER_S}.get(status.link)
+        if patience_s is not None and self._clock_s() - self._heard_s > patience_s:
+            return _status(Link.SILENT)
+        return status
+
+    def next_frame(self, now_s: float) -> Frame | None:
+        failure = self._failure  # Read first: no frame is queued after it is set.
+        if self._frames:
+            return self._frames.popleft()
+        if failure is not None:
+            self._raise_failure()
+        return None
+
+    def close(self) -> None:
+        self._closing.set()
+        self._thread.join(_CLOSE_WITHIN_S)
+        self._raise_failure()
+
+    def _raise_failure(self) -> None:
+        failure, self._failure = self._failure, None
+        if failure is not None:
+            self._closing.set()
+            raise failure
+
+    def _run(self) -> None:
+        try:
+            while not self._closing.is_set():
+                try:
+                    with closing(self._open_device()) as device:
+                        self._stream(device)
+                except LinkDown as down:
+                    self._status = down.status
+                    self._closing.wait(_RETRY_S)
+        except BaseException as failure:
+            self._failure = failure
+
+    def _stream(self, device: Device) -> None:
+        self._timeline.restart()
+        alive_s = self._clock_s()
+        last_device_s = None
+        while not self._closing.is_set():
+            frame, now_s = device.read(), self._clock_s()
+            if frame is not None and frame.time_s != last_device_s:
+                last_device_s, alive_s, self._heard_s = frame.time_s, now_s, now_s
+                self._status = _status(Link.STREAMING)
+                self._frames.append(replace(frame, time_s=self._timeline.place(frame.time_s, now_s)))
+            elif now_s - alive_s > _REOPEN_AFTER_S:
+                raise LinkDown(Link.SILENT)
+            else:
+                self._closing.wait(_POLL_S)
+
+
+class _Timeline:
+    """Keeps the device's own steps, which are exact, and bridges a break in them by the computer's clock."""
+
+    def __init__(self) -> None:
+        self._time_s = 0.0
+        self._device_s: float | None = None
+        self._clock_s: float | None = None
+
+    def restart(self) -> None:
+        self._device_s = None
+
+    def place(self, device_s: float, clock_s: float) -> float:
+        if self._clock_s is not None:
+            waited_s = max(clock_s - self._clock_s, _LEAST_GAP_S)
+            step_s = 0.0 if self._device_s is None else device_s - self._device_s
+            self._time_s += step_s if 0 < step_s < waited_s + _CLOCK_LEAP_S else waited_s
+        self._device_s, self._clock_s = device_s, clock_s
+        return self._time_s
+
+
+def _status(link: Link, hint: str = "") -> SensorStatus:
+    return SensorStatus(link, hint or _HINTS.get(link, ""))
