@@ -12,7 +12,10 @@ Detail = Literal["full", "software"]
 
 @dataclass(frozen=True, slots=True)
 class BoneMeshes:
-    """In the atlas frame: myo-sim's standing pose, with its origin between the hips, X forward, Y up and Z right."""
+    """In the atlas frame: myo-sim's standing pose, with its origin between the hips, X forward, Y up and Z right.
+
+    The pose is the model's default, except that each patella is where the model's own knee couplings put it.
+    """
 
     vertices_m: NDArray[np.float32]
     """(n, 3)"""

@@ -12,8 +12,8 @@ from ossa.anatomy.meshes.myo import myo_meshes
 from ossa.anatomy.meshes.resample import resampled, shaded
 
 _TRIANGLES: dict[str, tuple[int, int]] = {
-    "skull": (2400, 9000),
-    "jaw": (600, 2800),
+    "skull": (2800, 10000),
+    "jaw": (760, 2900),
     "vertebra_c*": (150, 800),
     "vertebra_t*": (170, 1000),
     "vertebra_l*": (260, 1200),
@@ -21,7 +21,7 @@ _TRIANGLES: dict[str, tuple[int, int]] = {
     "rib_cartilage": (1000, 4400),
     "rib_*": (300, 1600),
     "sternum": (160, 900),
-    "pelvis": (1400, 6000),
+    "pelvis": (1400, 7000),
     "sacrum": (380, 1800),
     "coccyx": (60, 300),
     "clavicle_r": (140, 700),

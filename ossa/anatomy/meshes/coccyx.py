@@ -19,5 +19,5 @@ def coccyx_below(sacrum: Trimesh) -> Trimesh:
     straight = revolve(np.array([*profile, (0.0, start_m)]), sections=8)
     across, depth, along = straight.vertices.T
     forward = _DEPTH_PER_WIDTH * depth + _FORWARD_SLOPE * along + _FORWARD_CURL_PER_M * along**2
-    apex = sacrum.vertices[np.argmin(sacrum.vertices[:, 1])] * [1, 1, 0]
+    apex = sacrum.vertices[sacrum.vertices[:, 1] < sacrum.bounds[0, 1] + 0.001].mean(axis=0) * [1, 1, 0]
     return Trimesh(apex + np.column_stack([forward, 0.005 - along, across]), straight.faces[:, ::-1])

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 from trimesh import Trimesh
-from trimesh.intersections import slice_faces_plane
 
 from ossa.anatomy.meshes.coccyx import coccyx_below
+from ossa.anatomy.meshes.cut import cut
 from ossa.anatomy.meshes.mend import joined, mended, pieces
+from ossa.arrays import Floats
 
 Meshes = dict[str, Trimesh]
 
@@ -16,7 +17,6 @@ _CARPALS = ("scaphoid", "lunate", "triquetrum", "pisiform", "trapezium", "trapez
 _RENAMED = {
     "skull": "hat_skull",
     "jaw": "hat_jaw",
-    "sacrum": "sacrum_geom_1_sacrum",
     "tarsus_r": "r_talus",
     "finger1_proximal_r": "thumbprox_r",
     "finger1_distal_r": "thumbdist_r",
@@ -27,14 +27,17 @@ _RENAMED = {
     **{f"metacarpal{n}_r": f"{n}mc_r" for n in range(1, 6)},
     **{f"finger{n}_proximal_r": f"{n}proxph_r" for n in range(2, 6)},
 }
-_STERNUM_HALF_WIDTH_M = {0.0: 0.024, 0.03: 0.022, 0.05: 0.014, 0.15: 0.015, 0.18: 0.010}
-"""By depth below its top: the manubrium is broad, and the body tapers to the xiphoid."""
+_SACRUM_SPIKE_M = 0.0275
+_STERNUM_DEPTHS_M = (0.0, 0.03, 0.05, 0.15, 0.18)
+_STERNUM_HALF_WIDTHS_M = (0.028, 0.026, 0.017, 0.018, 0.010)
+"""At those depths below its top: the manubrium is broad, and the body tapers to the xiphoid."""
 
 
 def dissect(myo: Meshes) -> Meshes:
     """Closed surfaces, by Ossa's names."""
     bodies = {name: _solid(myo[myo_name]) for name, myo_name in _RENAMED.items()}
     bodies["pelvis"] = _solids(myo[name] for name in ("l_pelvis", "r_pelvis"))
+    bodies["sacrum"] = _without_tail(myo["sacrum_geom_1_sacrum"])
     bodies["coccyx"] = coccyx_below(bodies["sacrum"])
     bodies["carpus_r"] = _solids(myo[f"{carpal}_r"] for carpal in _CARPALS)
     for n in range(2, 6):
@@ -47,31 +50,22 @@ def dissect(myo: Meshes) -> Meshes:
     )
 
 
+def _without_tail(sacrum: Trimesh) -> Trimesh:
+    """myo-sim's sacrum ends in a spike, where the coccyx belongs."""
+    return _solid(cut(sacrum, sacrum.vertices[:, _UP] - sacrum.bounds[0, _UP] - _SACRUM_SPIKE_M))
+
+
 def _chest(rib_cage: Trimesh) -> Meshes:
     # An emblem lies on the chest. It has more triangles than any bone, and its backing pieces are open sheets.
     _emblem, *others = sorted(pieces(rib_cage), key=lambda piece: -len(piece.faces))
     breastplate, *ribs = (piece for piece in others if piece.is_watertight)
     from_top = sorted(ribs, key=lambda rib: -rib.bounds[1, _UP])
     bodies = {f"rib_{n + 1}": joined(from_top[2 * n : 2 * n + 2]) for n in range(12)}
-    not_right, right = _cut_beside_sternum(breastplate, side=1)
-    sternum, left = _cut_beside_sternum(not_right, side=-1)
-    return bodies | {"sternum": _solid(sternum), "rib_cartilage": mended(joined([left, right]))}
-
-
-def _cut_beside_sternum(mesh: Trimesh, side: int) -> tuple[Trimesh, Trimesh]:
-    """What lies inside and outside one edge of the sternum. A shear makes that edge a plane, and is then undone."""
-    top_m = mesh.bounds[1, _UP]
-
-    def sheared(vertices: np.ndarray, sign: int) -> np.ndarray:
-        depths, widths = zip(*_STERNUM_HALF_WIDTH_M.items(), strict=True)
-        return vertices + np.outer(np.interp(top_m - vertices[:, _UP], depths, widths), [0, 0, sign * side])
-
-    def half(towards: int) -> Trimesh:
-        normal = np.array([0.0, 0.0, towards])
-        vertices, faces, _ = slice_faces_plane(sheared(mesh.vertices, -1), mesh.faces, normal, np.zeros(3))
-        return Trimesh(sheared(vertices, 1), faces)
-
-    return half(-side), half(side)
+    _, heights_m, across_m = breastplate.vertices.T
+    half_widths_m = np.interp(heights_m.max() - heights_m, _STERNUM_DEPTHS_M, _STERNUM_HALF_WIDTHS_M)
+    outside_m = np.abs(across_m) - half_widths_m
+    sternum, cartilage = cut(breastplate, -outside_m), cut(breastplate, outside_m)
+    return bodies | {"sternum": _solid(sternum), "rib_cartilage": mended(cartilage)}
 
 
 def _neck(cervical: Trimesh) -> Meshes:
@@ -106,7 +100,7 @@ def _foot(foot: Trimesh, toes: Trimesh) -> Meshes:
     return bodies
 
 
-def _end(bone: Trimesh, forwards: int) -> np.ndarray:
+def _end(bone: Trimesh, forwards: int) -> Floats:
     return np.asarray(bone.vertices[np.argmax(forwards * bone.vertices[:, _FORWARD])])
 
 

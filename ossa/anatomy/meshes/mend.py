@@ -32,17 +32,18 @@ def pieces(mesh: Trimesh) -> list[Trimesh]:
 
 def mended(mesh: Trimesh) -> Trimesh:
     """Closed, so that culling the back faces shows no hole."""
-    return _capped(_wound_alike(without_fins(_stitched(mesh))))
+    return without_fins(_capped(_wound_alike(without_fins(_stitched(mesh)))))
 
 
 def without_fins(mesh: Trimesh) -> Trimesh:
-    """Drops the pairs of triangles that lie back to back, and repeats of a triangle."""
+    """Drops the pairs of triangles that lie back to back, and those with no area."""
     faces = np.asarray(mesh.faces)
     a, b, c = faces.T
     turn = np.sign(a - b) * np.sign(b - c) * np.sign(c - a)
     corners, group = np.unique(np.sort(faces, axis=1), axis=0, return_inverse=True)
-    net_turn = np.bincount(group, turn)
-    return _with_faces(mesh, np.vstack([corners[net_turn > 0], corners[net_turn < 0, ::-1]]))
+    net_turn = np.bincount(group, turn).astype(int)
+    kept = np.where(net_turn[:, None] > 0, corners, corners[:, ::-1])
+    return _with_faces(mesh, np.repeat(kept, np.abs(net_turn), axis=0))
 
 
 def _stitched(mesh: Trimesh) -> Trimesh:
@@ -69,16 +70,20 @@ def _wound_alike(mesh: Trimesh) -> Trimesh:
 
 
 def _capped(mesh: Trimesh) -> Trimesh:
-    """Fills each hole with a fan of triangles about its centre."""
-    edges = mesh.edges_unique
+    """Fills the holes, always across the narrowest corner first, so that a long slit closes like a zip."""
+    edges, vertices = mesh.edges_unique, np.asarray(mesh.vertices)
     surplus = np.bincount(mesh.edges_unique_inverse, np.sign(mesh.edges[:, 1] - mesh.edges[:, 0])).astype(int)
     rim = np.repeat(np.where(surplus[:, None] > 0, edges[:, ::-1], edges), np.abs(surplus), axis=0)
-    if len(rim) == 0:
-        return mesh
-    _, hole = np.unique(_components(rim, len(mesh.vertices))[rim[:, 0]], return_inverse=True)
-    centres = [mesh.vertices[rim[hole == each]].mean(axis=(0, 1)) for each in range(hole.max() + 1)]
-    fans = np.column_stack([rim, len(mesh.vertices) + hole])
-    return Trimesh(np.vstack([mesh.vertices, centres]), np.vstack([mesh.faces, fans]), process=False)
+    patches = []
+    while len(rim):
+        into, out_of = np.nonzero(rim[:, 1, None] == rim[:, 0])
+        narrowest = np.argmin(np.linalg.norm(vertices[rim[into, 0]] - vertices[rim[out_of, 1]], axis=1))
+        (start, corner), end = rim[into[narrowest]], rim[out_of[narrowest], 1]
+        rim = np.delete(rim, [into[narrowest], out_of[narrowest]], axis=0)
+        if start != end:
+            patches.append([start, corner, end])
+            rim = np.vstack([rim, [start, end]])
+    return _with_faces(mesh, np.vstack([mesh.faces, *patches]))
 
 
 def _with_faces(mesh: Trimesh, faces: Ints) -> Trimesh:

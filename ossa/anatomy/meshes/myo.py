@@ -14,6 +14,7 @@ _MUJOCO_TO_ATLAS = np.array([[0.0, -1.0, 0.0], [0.0, 0.0, 1.0], [-1.0, 0.0, 0.0]
 def myo_meshes() -> dict[str, Trimesh]:
     """The full body's meshes in its standing pose, by myo-sim's names for them."""
     model, data = _load_quietly()
+    _seat_kneecaps(model, data)
     mujoco.mj_forward(model, data)
     between_hips = (data.body("femur_l").xpos + data.body("femur_r").xpos) / 2
     meshes = {}
@@ -24,6 +25,13 @@ def myo_meshes() -> dict[str, Trimesh]:
         in_world = vertices @ data.geom_xmat[geom].reshape(3, 3).T + data.geom_xpos[geom]
         meshes[model.mesh(mesh).name] = Trimesh((in_world - between_hips) @ _MUJOCO_TO_ATLAS.T, faces.copy())
     return meshes
+
+
+def _seat_kneecaps(model: Any, data: Any) -> None:
+    """The default pose ignores the couplings that carry each patella, and so leaves it behind the knee."""
+    for coupling in np.flatnonzero(model.eq_type == mujoco.mjtEq.mjEQ_JOINT):
+        offset_at_rest = model.eq_data[coupling, 0]
+        data.qpos[model.jnt_qposadr[model.eq_obj1id[coupling]]] += offset_at_rest
 
 
 def _load_quietly() -> Any:

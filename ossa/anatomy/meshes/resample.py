@@ -2,9 +2,7 @@
 
 import fast_simplification
 import numpy as np
-from scipy.sparse import coo_array
 from trimesh import Trimesh
-from trimesh.remesh import subdivide
 
 from ossa.anatomy.meshes.mend import joined, pieces, without_fins
 from ossa.arrays import Floats, Ints
@@ -49,18 +47,18 @@ def _resampled_piece(mesh: Trimesh, triangles: int) -> Trimesh:
 
 def _rounded(mesh: Trimesh, least_triangles: int) -> Trimesh:
     """Loop-style subdivision, from a cage pushed out so that the result passes near the original vertices."""
-    vertices, faces = np.asarray(mesh.vertices), np.asarray(mesh.faces)
-    vertices = vertices + 0.6 * (vertices - _averaged(vertices, faces))
-    while len(faces) < least_triangles:
-        vertices, faces = subdivide(vertices, faces)[:2]
-        vertices = _averaged(vertices, faces)
-    return Trimesh(vertices, faces, process=False)
+    mesh = Trimesh(mesh.vertices + 0.6 * (mesh.vertices - _averaged(mesh)), mesh.faces, process=False)
+    while len(mesh.faces) < least_triangles:
+        mesh = mesh.subdivide()
+        mesh = Trimesh(_averaged(mesh), mesh.faces, process=False)
+    return mesh
 
 
-def _averaged(vertices: Floats, faces: Ints) -> Floats:
-    starts, ends = faces.ravel(), np.roll(faces, 1, axis=1).ravel()
-    neighbours = coo_array((np.ones(len(starts)), (starts, ends)), shape=(len(vertices), len(vertices)))
-    averaged: Floats = 0.25 * vertices + 0.75 * (neighbours @ vertices) / np.bincount(starts)[:, None]
+def _averaged(mesh: Trimesh) -> Floats:
+    starts, ends = mesh.edges.T
+    neighbour_sums = np.zeros((len(mesh.vertices), 3))
+    np.add.at(neighbour_sums, starts, mesh.vertices[ends])
+    averaged: Floats = 0.25 * mesh.vertices + 0.75 * neighbour_sums / np.bincount(starts)[:, None]
     return averaged
 
 
