@@ -1,0 +1,97 @@
+"""Inverse dynamics by the recursive Newton-Euler algorithm."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ossa.arrays import Floats
+from ossa.multibody.jit import kernel
+from ossa.multibody.kinematics import sweep_outwards, to_world, velocity_at
+from ossa.multibody.layout import WORLD, Motion, Tree
+from ossa.multibody.model import Model, State
+from ossa.multibody.vectors import (
+    ZERO,
+    Vector,
+    add,
+    column,
+    cross,
+    dot,
+    load,
+    load_rotation,
+    rotate,
+    scale,
+    store,
+    subtract,
+    unrotate,
+)
+
+
+@kernel
+def _wrench_to_move(body: np.void, moving: np.void, gravity: Vector) -> tuple[Vector, Vector]:
+    """Newton's and Euler's equations. The moment is about the world's origin."""
+    axes, inertia = load_rotation(moving["body_to_world"]), load_rotation(body["inertia"])
+    centre = to_world(moving, load(body["centre_of_mass"]))
+    spin, spin_rate = load(moving["angular_velocity"]), load(moving["angular_acceleration"])
+    acceleration = add(load(moving["linear_acceleration"]), cross(spin_rate, centre))
+    acceleration = add(acceleration, cross(spin, velocity_at(moving, centre)))
+    force = scale(subtract(acceleration, gravity), body["mass"])
+    own_spin = unrotate(axes, spin)
+    own_moment = add(rotate(inertia, unrotate(axes, spin_rate)), cross(own_spin, rotate(inertia, own_spin)))
+    return force, add(rotate(axes, own_moment), cross(centre, force))
+
+
+@kernel
+def _newton_euler(tree: Tree, motion: Motion, gravity: Vector, torque: Floats) -> None:
+    sweep_outwards(tree, motion)
+
+    for index in range(len(tree.bodies)):
+        body, moving = tree.bodies[index], motion.bodies[index]
+        force, moment = _wrench_to_move(body, moving, gravity) if body["mass"] > 0.0 else (ZERO, ZERO)
+        store(moving["joint_force"], subtract(force, load(moving["external_force"])))
+        store(moving["joint_moment"], subtract(moment, load(moving["external_moment"])))
+    for speed in range(len(torque)):
+        torque[speed] = 0.0
+
+    # From the leaves in: each joint carries everything beyond it.
+    for index in range(len(tree.bodies) - 1, -1, -1):
+        body, moving = tree.bodies[index], motion.bodies[index]
+        force, moment = load(moving["joint_force"]), load(moving["joint_moment"])
+        for at in range(body["first_column"], body["end_column"]):
+            moved = motion.columns[at]
+            torque[moved["speed"]] += dot(load(moved["angular"]), moment) + dot(load(moved["linear"]), force)
+        if body["parent"] != WORLD:
+            parent = motion.bodies[body["parent"]]
+            store(parent["joint_force"], add(load(parent["joint_force"]), force))
+            store(parent["joint_moment"], add(load(parent["joint_moment"]), moment))
+        store(moving["joint_moment"], subtract(moment, cross(column(moving["body_to_world"], 3), force)))
+
+
+def inverse_dynamics(model: Model, state: State) -> Floats:
+    """The generalised forces that give `state.a`, against gravity and the external forces.
+
+    It fills and returns `state.torque`, runs the kinematics too, and leaves each joint's wrench in the state.
+    """
+    _newton_euler(model.tree, state.motion, model.gravity_m_s2, state.torque)
+    return state.torque
+
+
+def joint_wrench(state: State, body: int) -> tuple[Floats, Floats]:
+    """The force, and the moment about the body's origin, that its parent exerts on it, in world axes."""
+    return state.bodies["joint_force"][body], state.bodies["joint_moment"][body]
+
+
+@kernel
+def push(moving: np.void, force: Vector, at_in_world: Vector, couple: Vector) -> None:
+    store(moving["external_force"], add(load(moving["external_force"]), force))
+    store(moving["external_moment"], add(load(moving["external_moment"]), add(cross(at_in_world, force), couple)))
+
+
+def apply_force(state: State, body: int, force_n: ArrayLike, at_m: ArrayLike, couple_nm: ArrayLike = ZERO) -> None:
+    """Add an external force at a point of the world, and a pure couple. They act until `clear_forces`."""
+    force = np.asarray(force_n, np.float64)
+    state.bodies["external_force"][body] += force
+    state.bodies["external_moment"][body] += np.cross(np.asarray(at_m, np.float64), force) + np.asarray(couple_nm)
+
+
+def clear_forces(state: State) -> None:
+    state.bodies["external_force"] = 0.0
+    state.bodies["external_moment"] = 0.0

@@ -1,0 +1,49 @@
+"""Compiles kernels with numba, and keeps its cache honest.
+
+numba checks only a kernel's own file, so a change in a kernel that it calls would leave stale machine code.
+The cache folder is therefore named after a hash of every kernel source that a package can call.
+"""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+from ossa.paths import cache_folder
+
+Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+
+_ENGINE = Path(__file__).parent
+
+
+def sources_hash(*packages: Path) -> str:
+    digest = hashlib.sha256(numba.__version__.encode())
+    for source in sorted({source for package in packages for source in package.glob("*.py")}):
+        text = source.read_bytes()
+        if b"@kernel" in text or source.name in ("jit.py", "layout.py"):
+            digest.update(text)
+    return digest.hexdigest()[:16]
+
+
+@cache
+def _cache_for(package: Path) -> str:
+    return str(cache_folder() / "kernels" / sources_hash(_ENGINE, package))
+
+
+def kernel(function: Kernel) -> Kernel:
+    """Compile on first use. Without numba's memory manager, a kernel that allocated would not compile."""
+    compiled = numba.njit(_nrt=False, error_model="numpy", fastmath={"contract"})(function)
+    # The folder is read once, here. Putting it back leaves other users of numba alone.
+    usual = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = _cache_for(Path(inspect.getfile(function)).parent)
+    try:
+        compiled.enable_caching()
+    except RuntimeError:
+        pass  # No folder is writable: compile on every launch.
+    finally:
+        numba.config.CACHE_DIR = usual
+    return cast(Kernel, compiled)

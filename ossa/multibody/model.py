@@ -1,0 +1,177 @@
+"""A `Model` says what a mechanism is; a `State` says how it stands and moves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ossa.arrays import Floats, Ints
+from ossa.multibody.functions import Curve, Tilt, linear
+from ossa.multibody.joints import Ball, Joint, Slide, Turn
+from ossa.multibody.layout import BALL, BODY, COLUMN, CURVE, MOTION, SLIDE, STEP, TURN, WORLD, Motion, Tree
+from ossa.multibody.vectors import ZERO, Vector
+
+GRAVITY_M_S2 = 9.81
+
+
+@dataclass(frozen=True)
+class Body:
+    """A rigid body, and the joint that hangs it from its parent. With every coordinate zero, it is the joint frame."""
+
+    name: str
+    parent: str | None
+    joint: Joint
+    offset_m: ArrayLike = ZERO
+    orientation: ArrayLike | None = None
+    """The joint frame's rotation matrix in the parent's frame."""
+    mass_kg: float = 0.0
+    centre_of_mass_m: ArrayLike = ZERO
+    inertia_kg_m2: ArrayLike = field(default_factory=lambda: np.zeros((3, 3)))
+
+
+class Model:
+    """A kinematic tree. Its topology is fixed; offsets, inertias and gains may change in place."""
+
+    def __init__(self, bodies: Sequence[Body]) -> None:
+        self.body_index: dict[str, int] = {}
+        self.position_index: dict[str, int] = {}
+        """Where each coordinate or ball starts in `State.q`."""
+        self.speed_index: dict[str, int] = {}
+        """Where it starts in `State.v`, `State.a` and `State.torque`."""
+        self.nq = self.nv = 0
+        self._balls: list[str] = []
+        for body in bodies:
+            self._declare(body)
+
+        tables = _Tables(self)
+        records = [tables.add_body(body) for body in bodies]
+        self.tree = Tree(
+            np.array(records, BODY),
+            np.array(tables.steps, STEP),
+            np.array(tables.curves, CURVE),
+            np.array(tables.pieces, np.float64).reshape(-1, 5),
+        )
+        self.column_speeds = tuple(tables.column_speeds)
+        self.speed_positions = self._speed_positions()
+        """(nv,): each speed's place in q. A ball's three speeds hold -1 - (its quaternion's place)."""
+        self.gravity_m_s2: Vector = (0.0, -GRAVITY_M_S2, 0.0)
+
+    @property
+    def mass_kg(self) -> float:
+        return float(self.tree.bodies["mass"].sum())
+
+    def neutral(self) -> Floats:
+        q = np.zeros(self.nq)
+        q[[self.position_index[ball] + 3 for ball in self._balls]] = 1.0
+        return q
+
+    def is_ball(self, name: str) -> bool:
+        return name in self._balls
+
+    def _declare(self, body: Body) -> None:
+        if body.name in self.body_index:
+            raise ValueError(f"Two bodies are called {body.name!r}.")
+        if body.parent is not None and body.parent not in self.body_index:
+            raise ValueError(f"{body.name!r} hangs from {body.parent!r}, which must come before it.")
+        self.body_index[body.name] = len(self.body_index)
+        for step in body.joint:
+            if isinstance(step, Ball):
+                self._add_coordinate(step.name, is_ball=True)
+                continue
+            for term in _terms(step):
+                for curve in term:
+                    if isinstance(curve.source, str):
+                        self._add_coordinate(curve.source, is_ball=False)
+
+    def _add_coordinate(self, name: str, is_ball: bool) -> None:
+        if name in self.position_index:
+            if is_ball or self.is_ball(name):
+                raise ValueError(f"{name!r} is a spherical joint: other joints can follow it only through a Tilt.")
+            return
+        self.position_index[name], self.speed_index[name] = self.nq, self.nv
+        self.nq += 4 if is_ball else 1
+        self.nv += 3 if is_ball else 1
+        if is_ball:
+            self._balls.append(name)
+
+    def _speed_positions(self) -> Ints:
+        places = [[-1 - at] * 3 if self.is_ball(name) else [at] for name, at in self.position_index.items()]
+        return np.array([place for run in places for place in run], np.int64)
+
+
+class State:
+    """Positions `q`, speeds `v` and accelerations `a`, and what the algorithms make of them. Write in place."""
+
+    def __init__(self, model: Model) -> None:
+        self.q, self.v, self.a = model.neutral(), np.zeros(model.nv), np.zeros(model.nv)
+        self.torque = np.zeros(model.nv)
+        """Generalised forces, from inverse dynamics."""
+        self.bodies = np.zeros(len(model.body_index), MOTION)
+        self.body_to_world: Floats = self.bodies["body_to_world"]
+        self.body_to_world[:] = np.eye(4)
+        columns = np.zeros(len(model.column_speeds), COLUMN)
+        columns["speed"] = model.column_speeds
+        self.motion = Motion(self.q, self.v, self.a, self.bodies, columns)
+
+
+def _terms(step: Slide | Turn) -> tuple[tuple[Curve, ...], ...]:
+    return (linear(step.drive) if isinstance(step.drive, str) else step.drive).terms
+
+
+def _unit(axis: Vector) -> Floats:
+    length = np.linalg.norm(axis)
+    if not length > 0:
+        raise ValueError(f"The axis {axis} has no direction.")
+    return np.array(axis) / length
+
+
+class _Tables:
+    """The rows of a `Tree`, in the field order of `layout`."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.steps: list[tuple[object, ...]] = []
+        self.curves: list[tuple[object, ...]] = []
+        self.pieces: list[tuple[float, ...]] = []
+        self.column_speeds: list[int] = []
+
+    def add_body(self, body: Body) -> tuple[object, ...]:
+        first_step, first_column = len(self.steps), len(self.column_speeds)
+        for step in body.joint:
+            self._add_step(step)
+        parent = WORLD if body.parent is None else self.model.body_index[body.parent]
+        is_oriented = body.orientation is not None
+        topology = (parent, first_step, len(self.steps), first_column, len(self.column_speeds), is_oriented)
+        orientation = body.orientation if is_oriented else np.eye(3)
+        return *topology, body.offset_m, orientation, body.mass_kg, body.centre_of_mass_m, body.inertia_kg_m2
+
+    def _add_step(self, step: Slide | Turn | Ball) -> None:
+        if isinstance(step, Ball):
+            self.steps.append((BALL, ZERO, 1.0, *self._add_columns(step.name), 0, 0))
+            return
+        kind, axis = SLIDE if isinstance(step, Slide) else TURN, _unit(step.axis)
+        match _terms(step):
+            case ((Curve(str(name), ((0.0, 0.0, gain, 0.0, 0.0),)),),):
+                self.steps.append((kind, axis, gain, *self._add_columns(name), 0, 0))
+            case terms:
+                first_curve = len(self.curves)
+                for term in terms:
+                    for place, curve in enumerate(term, start=1):
+                        self._add_curve(curve, ends_term=place == len(term))
+                self.steps.append((kind, axis, 1.0, 0, 0, first_curve, len(self.curves)))
+
+    def _add_curve(self, curve: Curve, ends_term: bool) -> None:
+        source = curve.source
+        if isinstance(source, Tilt) and not self.model.is_ball(source.joint):
+            raise ValueError(f"A Tilt needs a spherical joint, and {source.joint!r} is none.")
+        name, axis = (source.joint, _unit(source.axis)) if isinstance(source, Tilt) else (source, np.zeros(3))
+        first_piece = len(self.pieces)
+        self.pieces += curve.pieces
+        pieces = (first_piece, len(self.pieces))
+        self.curves.append((*self._add_columns(name), isinstance(source, Tilt), axis, *pieces, ends_term))
+
+    def _add_columns(self, name: str) -> tuple[int, int]:
+        speed = self.model.speed_index[name]
+        self.column_speeds += range(speed, speed + (3 if self.model.is_ball(name) else 1))
+        return self.model.position_index[name], speed
