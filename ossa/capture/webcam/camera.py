@@ -1,0 +1,120 @@
+"""A live webcam."""
+
+import os
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from ossa.capture.frame import Frame
+from ossa.capture.sensor import Link, Sensor
+from ossa.capture.threaded import LinkDown, ThreadedSensor
+from ossa.capture.webcam.extra import opencv
+from ossa.capture.webcam.lifter import Lifter
+from ossa.capture.webcam.network import PoseNetwork
+from ossa.capture.webcam.options import WebcamOptions, source_info
+from ossa.capture.webcam.patient_lock import PatientLock
+from ossa.errors import OssaError
+
+_WIDTH_PX, _HEIGHT_PX, _RATE_HZ = 640, 480, 30
+_LARGEST_INDEX = 99  # OpenCV reads the hundreds as the choice of a driver.
+_NOT_FOUND = "No webcam was found: plug it in, and check that the privacy settings let Ossa use it."
+_NOT_ALLOWED = "You are not allowed to use the webcam: ask to be added to the video group."
+
+
+def open_webcam(index: int, options: WebcamOptions) -> Sensor:
+    """A missing extra or model raises at once. A missing camera is a status, and is waited for."""
+    _check(index)
+    return _Webcam(index, options)
+
+
+def webcam_is_available(index: int) -> bool:
+    """Whether that camera gives a picture now. It needs no model."""
+    _check(index)
+    try:
+        _open_capture(index).release()
+    except LinkDown:
+        return False
+    return True
+
+
+class _Webcam(ThreadedSensor):
+    def __init__(self, index: int, options: WebcamOptions) -> None:
+        self._tracker = _Tracker(options)
+        info = source_info(options, f"Webcam {index}" if index else "Webcam", live=True)
+        super().__init__(info, lambda: _Camera(_open_capture(index), self._tracker))
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            self._tracker.network.close()
+
+
+class _Tracker:
+    """What is known of the patient, which outlives each connection to the camera."""
+
+    def __init__(self, options: WebcamOptions) -> None:
+        self.network = PoseNetwork(options.model)
+        self.lock = PatientLock(self.network)
+        self.lifter = Lifter(options)
+        self.time_s = 0.0
+        self.read_at_s = time.perf_counter()
+
+
+class _Camera:
+    def __init__(self, capture: Any, tracker: _Tracker) -> None:
+        self._capture, self._tracker = capture, tracker
+        self._stamp_s = 0.0
+
+    def read(self) -> Frame:
+        cv2, tracker = opencv(), self._tracker
+        picture = _read(self._capture)
+        if picture is None:
+            raise LinkDown(Link.UNPLUGGED)
+        now_s, stamp_s = time.perf_counter(), self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        # The driver's stamps, where it has them, are steadier than the moments at which pictures arrive.
+        tracker.time_s += stamp_s - self._stamp_s if 0 < self._stamp_s < stamp_s else now_s - tracker.read_at_s
+        self._stamp_s, tracker.read_at_s = stamp_s, now_s
+        sighting = tracker.lock.sight(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB), tracker.time_s)
+        return tracker.lifter.lift(sighting, tracker.time_s)
+
+    def close(self) -> None:
+        self._capture.release()
+
+
+def _check(index: int) -> None:
+    if not 0 <= index <= _LARGEST_INDEX:
+        raise OssaError(f"There is no webcam {index}.", "Cameras are numbered from 0: try webcam:0 or webcam:1.")
+
+
+def _open_capture(index: int) -> Any:
+    """A capture that has given a picture."""
+    cv2 = opencv()
+    capture = cv2.VideoCapture(index)
+    if not capture.isOpened():
+        capture.release()
+        raise _why_not_opened(index)
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WIDTH_PX)
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _HEIGHT_PX)
+    capture.set(cv2.CAP_PROP_FPS, _RATE_HZ)
+    capture.set(cv2.CAP_PROP_BUFFERSIZE, 1)  # A slow computer skips pictures rather than falling behind.
+    if _read(capture) is None:  # Windows opens a camera that is in use, and then gives nothing.
+        capture.release()
+        raise LinkDown(Link.BUSY)
+    return capture
+
+
+def _read(capture: Any) -> Any:
+    try:
+        return capture.read()[1]
+    except opencv().error:
+        return None
+
+
+def _why_not_opened(index: int) -> LinkDown:
+    """OpenCV does not say, but on Linux the device file does."""
+    device = Path(f"/dev/video{index}")
+    if sys.platform != "linux" or not device.exists():
+        return LinkDown(Link.UNPLUGGED, _NOT_FOUND)
+    return LinkDown(Link.BUSY, "" if os.access(device, os.R_OK | os.W_OK) else _NOT_ALLOWED)

@@ -1,0 +1,70 @@
+"""MediaPipe and OpenCV: imported only when needed, and kept from logging to the terminal."""
+
+import importlib
+import os
+import re
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from ossa.errors import OssaError
+
+_STDERR = 2
+_NATIVE_LOG_LINE = re.compile(
+    rb"^(?:[IWE]\d{4} \d\d:\d\d:|INFO: |WARNING: All log messages|=== Source Location|\S+\.(?:cc|h):\d+).*\n?", re.M
+)
+_redirecting = threading.RLock()
+
+
+def opencv() -> Any:
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    return _imported("cv2")
+
+
+def mediapipe() -> Any:
+    opencv()  # MediaPipe imports it too, and its log settings must come first.
+    return _imported("mediapipe")
+
+
+def _imported(name: str) -> Any:
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        if isinstance(error, ModuleNotFoundError):
+            raise OssaError(
+                "Webcams and videos need the webcam extra, which is not installed.",
+                "Start Ossa with `uv run --extra webcam ossa ...`.",
+            ) from error
+        raise missing_system_library(error) from error
+
+
+def missing_system_library(error: Exception) -> OssaError:
+    return OssaError(
+        f"The webcam extra is installed, but does not load ({error}).",
+        "On Debian or Ubuntu, install libgl1, libglib2.0-0, libegl1 and libgles2; "
+        "on Windows, the Microsoft Visual C++ Redistributable.",
+    )
+
+
+@contextmanager
+def without_native_logs() -> Iterator[None]:
+    """Drop MediaPipe's log lines, which no setting silences. What other threads write is passed on afterwards."""
+    with _redirecting, ExitStack() as stack:
+        try:
+            terminal = stack.enter_context(os.fdopen(os.dup(_STDERR), "wb"))
+            held = stack.enter_context(tempfile.TemporaryFile())
+        except OSError:  # A windowed program has no standard error.
+            held = None
+        if held is None:
+            yield
+            return
+        os.dup2(held.fileno(), _STDERR)
+        try:
+            yield
+        finally:
+            os.dup2(terminal.fileno(), _STDERR)
+            held.seek(0)
+            terminal.write(_NATIVE_LOG_LINE.sub(b"", held.read()))

@@ -1,0 +1,32 @@
+"""What a picture cannot tell about the patient."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ossa.capture.frame import SourceInfo
+from ossa.errors import OssaError
+
+
+@dataclass(frozen=True, slots=True)
+class WebcamOptions:
+    height_m: float | None = None
+    """It sets the scale. None assumes a typical adult."""
+    model: Path | None = None
+    """None takes the one that `find_pose_model` finds."""
+    resting_knee_deg: tuple[float | None, float | None] = (None, None)
+    """Knee flexion when standing at rest, left then right, as a therapist measured it."""
+
+    def __post_init__(self) -> None:
+        if self.height_m is not None and not 0.5 <= self.height_m <= 2.8:
+            raise OssaError(f"A height of {self.height_m:g} m is not a person's.", "Give it in metres, such as 1.72.")
+        for angle in self.resting_knee_deg:
+            if angle is not None and not -30 <= angle <= 60:
+                raise OssaError(
+                    f"A knee cannot rest at {angle:g} degrees in standing.",
+                    "Give its flexion, from -30 to 60: a straight knee is 0.",
+                )
+
+
+def source_info(options: WebcamOptions, label: str, *, live: bool) -> SourceInfo:
+    unmeasured = None in options.resting_knee_deg
+    return SourceInfo("webcam" if live else "video", label, live=live, rough=True, relative_angles=unmeasured)

@@ -1,0 +1,132 @@
+"""Follow the patient and nobody else."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ossa.arrays import Bytes, Floats
+from ossa.capture.webcam.extra import opencv
+from ossa.capture.webcam.network import PoseNetwork
+from ossa.capture.webcam.sighting import HIPS, SHOULDERS, Sighting
+
+_MOST_PEOPLE = 3
+_SIDELINES_SHARE = 0.12  # Of the picture's width, at each side: nobody there becomes the patient.
+_PLACE_KEPT_S = 10.0
+_WALKING_M_S = 1.5
+_PLACE_TOLERANCE_M = 0.4
+_DISTANCE_TOLERANCE = 0.3
+_SAME_COLOUR = 25.0  # CIELAB, with lightness halved, as shade changes it.
+_OTHER_COLOUR_S = 0.5  # An arm or a shadow may cross the chest for this long.
+_COLOUR_MEMORY_S = 2.0
+_GREY = 128
+
+
+@dataclass(frozen=True, slots=True)
+class _Person:
+    sighting: Sighting
+    time_s: float
+    chest_m: Floats
+    colour: Floats
+
+    @classmethod
+    def seen(cls, sighting: Sighting, picture: Bytes, time_s: float) -> "_Person":
+        return cls(sighting, time_s, sighting.points_m()[SHOULDERS].mean(axis=0), _trunk_colour(sighting, picture))
+
+    @property
+    def is_on_stage(self) -> bool:
+        across = self.sighting.pixels[SHOULDERS + HIPS, 0].mean() / self.sighting.size_px[0]
+        return bool(_SIDELINES_SHARE < across < 1 - _SIDELINES_SHARE)
+
+    def could_have_come_from(self, earlier: "_Person") -> bool:
+        walked_m = _WALKING_M_S * (self.time_s - earlier.time_s)
+        now_m, then_m = np.linalg.norm(self.chest_m), np.linalg.norm(earlier.chest_m)
+        sideways_m = np.linalg.norm(self.chest_m * then_m / now_m - earlier.chest_m)
+        near_in_depth = abs(now_m - then_m) < _DISTANCE_TOLERANCE * then_m + walked_m
+        return bool(near_in_depth and sideways_m < _PLACE_TOLERANCE_M + walked_m)
+
+
+class PatientLock:
+    """The patient is the nearest person away from the picture's sides, known again by place and colour of clothes."""
+
+    def __init__(self, network: PoseNetwork) -> None:
+        self._network = network
+        self._patient: _Person | None = None
+        self._colour = np.zeros(3)
+        self._colour_matched_s = -math.inf
+        self._following = False
+
+    def sight(self, picture: Bytes, time_s: float) -> Sighting | None:
+        if self._following:
+            if sighting := self._follow(picture, time_s):
+                return sighting
+            # A blank picture makes the network let go of whoever it has slipped on to.
+            self._network.follow(np.full_like(picture, _GREY), time_s)
+            self._following = False
+        return self._search(picture, time_s)
+
+    def _follow(self, picture: Bytes, time_s: float) -> Sighting | None:
+        sighting = self._network.follow(picture, time_s)
+        if sighting is None or self._patient is None:
+            return None
+        person = _Person.seen(sighting, picture, time_s)
+        if not person.could_have_come_from(self._patient):
+            return None
+        if self._is_dressed_as_patient(person):
+            self._colour += (person.colour - self._colour) * min((time_s - self._patient.time_s) / _COLOUR_MEMORY_S, 1)
+            self._colour_matched_s = time_s
+        elif time_s - self._colour_matched_s > _OTHER_COLOUR_S:
+            return None
+        self._patient = person
+        return sighting
+
+    def _search(self, picture: Bytes, time_s: float) -> Sighting | None:
+        people = self._everyone(picture, time_s)
+        patient = min(filter(self._may_be_patient, people), key=lambda person: person.chest_m[2], default=None)
+        if patient is None:
+            return None
+        alone = picture.copy()
+        for person in people:
+            if person is not patient:
+                alone[_box(person.sighting)] = _GREY
+        alone[_box(patient.sighting)] = picture[_box(patient.sighting)]
+        self._patient, self._colour, self._colour_matched_s = patient, patient.colour.copy(), time_s
+        self._following = True
+        return self._follow(alone, time_s)
+
+    def _everyone(self, picture: Bytes, time_s: float) -> list[_Person]:
+        people: list[_Person] = []
+        remaining = picture.copy()
+        while len(people) < _MOST_PEOPLE and (sighting := self._network.find(remaining)):
+            people.append(_Person.seen(sighting, picture, time_s))
+            remaining[_box(sighting)] = _GREY
+        return people
+
+    def _may_be_patient(self, person: _Person) -> bool:
+        if not person.is_on_stage:
+            return False
+        if self._patient is None or person.time_s - self._patient.time_s > _PLACE_KEPT_S:
+            return True
+        return person.could_have_come_from(self._patient) and self._is_dressed_as_patient(person)
+
+    def _is_dressed_as_patient(self, person: _Person) -> bool:
+        return bool(np.linalg.norm(person.colour - self._colour) < _SAME_COLOUR)
+
+
+def _box(sighting: Sighting) -> tuple[slice, slice]:
+    """The rows and columns that hold a person, hair and all."""
+    margin_px = 0.15 * sighting.pixels_per_m
+    left, top = np.maximum(sighting.pixels.min(axis=0) - margin_px, 0).astype(int)
+    right, bottom = np.maximum(sighting.pixels.max(axis=0) + margin_px, 0).astype(int)
+    return slice(top, bottom), slice(left, right)
+
+
+def _trunk_colour(sighting: Sighting, picture: Bytes) -> Floats:
+    shares = np.linspace(0.1, 0.9, 9)[:, None, None]
+    sides = (1 - shares) * sighting.pixels[SHOULDERS] + shares * sighting.pixels[HIPS]
+    grid = ((1 - shares) * sides[:, 0] + shares * sides[:, 1]).reshape(-1, 2)
+    columns, rows = np.clip(grid, 0, np.subtract(sighting.size_px, 1)).astype(int).T
+    cv2 = opencv()
+    lab = cv2.cvtColor((picture[None, rows, columns] / 255).astype(np.float32), cv2.COLOR_RGB2Lab)[0]
+    colour: Floats = np.median(lab, axis=0) * np.array([0.5, 1.0, 1.0])
+    return colour
