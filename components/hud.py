@@ -1,0 +1,85 @@
+"""What the HUD shows, ready for the window or the terminal.
+
+A *load* is a torque as a share of its reference: the limit in that direction where one is set, else typical strength.
+"""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from ossa.anatomy.coordinates import Side
+from ossa.arrays import Floats
+
+
+class GaugeState(Enum):
+    """Only a limit that somebody set can be neared or passed: typical strength is no warning."""
+
+    NORMAL = "normal"
+    NEAR_LIMIT = "near limit"
+    PAST_LIMIT = "past limit"
+    WITHHELD = "withheld"
+
+
+@dataclass(frozen=True, slots=True)
+class Gauge:
+    coordinate: str
+    place: int
+    """In `Briefing.gauges`."""
+    side: Side | None
+    muscles: str
+    """The working group: `Knee extensors`."""
+    state: GaugeState
+    load: float
+    """NaN while withheld."""
+    reading: str
+    """That group's torque in Nm: `52`. Empty while withheld."""
+    reason: str
+    """Why it is withheld, or empty."""
+    reference_label: str
+    """`Limit`, `Near limit`, `Past limit` or `Typical max`; while withheld, `Limit 80 Nm` or empty."""
+    reference: str
+    """`80 Nm`; while withheld, `unwatched` or empty."""
+    limited: bool
+    """The reference is a set limit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """A gauge's last few seconds, oldest first."""
+
+    times: Floats
+    """From 0 at the oldest edge to 1 now."""
+    loads: Floats
+    """NaN at each gap."""
+
+
+@dataclass(frozen=True, slots=True)
+class JointGlow:
+    """Beside each `Actuator`."""
+
+    centre_m: Floats
+    load: float
+    """The greatest of the joint's known loads; NaN when all are withheld."""
+
+
+@dataclass(frozen=True, slots=True)
+class WeightShares:
+    """On the patient's entity."""
+
+    percent: tuple[int, int, int] | None
+    """Of the upward force: the left leg's, the right leg's and the seat's. None while withheld, and in flight."""
+
+
+@dataclass(frozen=True, slots=True)
+class Captions:
+    """On the exercise's entity: words that the window and the terminal share."""
+
+    caveats: tuple[str, ...]
+    """What to bear in mind about the numbers. The first always says that they are estimates."""
+    demonstration: str
+    """Says so when nobody real is moving; else empty."""
+    measure: str
+    """The counted measure with its unit: `84°`. A dash while withheld."""
+    target: str
+    """`Target 90°`"""
+    warning: str
+    """`Ease off` while past a limit; else empty."""

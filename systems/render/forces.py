@@ -1,0 +1,53 @@
+"""The support forces as arrows from their centres of pressure, and each leg's share."""
+
+import numpy as np
+
+from components.hud import WeightShares
+from components.patient import SupportForces
+from systems.render.box import Box
+from systems.render.camera import View
+from systems.render.painter import Align, Painter, Style
+from systems.theme import theme
+
+BODY_WEIGHT_M = 0.9
+"""The length of an arrow that carries the whole body."""
+_GRAVITY = 9.81
+_SHORTEST_M, _LONGEST_M = 0.03, 1.8
+_TURN = np.linspace(0, 2 * np.pi, 25)
+_RING_M = 0.06 * np.column_stack((np.cos(_TURN), np.zeros_like(_TURN), np.sin(_TURN)))
+
+
+def paint_arrows(painter: Painter, view: View, support: SupportForces, mass_kg: float) -> None:
+    """Over the bones, because a leg's force runs along the leg and would be hidden in it."""
+    colours = theme().colours
+    for force_n, centre_m in zip(support.force_n, support.centre_of_pressure_m, strict=True):
+        arrow_m = force_n * BODY_WEIGHT_M / (mass_kg * _GRAVITY)
+        length_m = float(np.linalg.norm(arrow_m))
+        if not length_m > _SHORTEST_M:
+            continue
+        tail, tip = view.to_pixels(np.array([centre_m, centre_m + arrow_m * min(1, _LONGEST_M / length_m)]))
+        length_px = float(np.linalg.norm(tip - tail))
+        if not length_px > 1:
+            continue
+        width = 0.014 * view.px_per_m
+        head = (tip - tail) * min(4 * width / length_px, 0.7)
+        barb = 0.45 * head[::-1] * (1, -1)
+        corners = [(x, y) for x, y in (tip, tip - head + barb, tip - head - barb)]
+        painter.line(view.to_pixels(centre_m + _RING_M), 0.5 * width, colours.force)
+        for colour, border in ((colours.backdrop, 0.3 * width), (colours.force, 0.0)):
+            painter.line(np.array([tail, tip - head]), width + 2 * border, colour)
+            painter.wedge(corners, 0.6 + border, colour)
+
+
+def paint_shares(painter: Painter, stage: Box, unit: float, shares: WeightShares) -> None:
+    """In the stage's bottom corners, each on its own leg's side."""
+    colours = theme().colours
+    left, right, seat = shares.percent or (None, None, None)
+    strip = stage.row(stage.height - 62 * unit, 62 * unit).inset(8 * unit, 0)
+    entries: list[tuple[str, int | None, Align]] = [("Left leg", left, "left"), ("Right leg", right, "right")]
+    if seat:
+        entries.append(("Seat", seat, "centre"))
+    for name, percent, align in entries:
+        share, colour = ("\N{EN DASH}", colours.withheld) if percent is None else (f"{percent}%", colours.force)
+        painter.text(share, strip.row(0, 38 * unit), Style(40 * unit, colour, "bold"), align)
+        painter.text(name, strip.row(38 * unit, 22 * unit), Style(20 * unit, colours.text), align)

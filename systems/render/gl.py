@@ -1,0 +1,60 @@
+"""Makes OpenGL objects, and releases them together."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, Protocol, TypeVar, cast
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from ossa.paths import bundled
+
+
+class _Releasable(Protocol):
+    def release(self) -> None: ...
+
+
+_Kept = TypeVar("_Kept", bound=_Releasable)
+
+
+class Resources:
+    """moderngl frees nothing by itself, so whatever is made passes through `keep`."""
+
+    def __init__(self, ctx: moderngl.Context) -> None:
+        self.ctx = ctx
+        self._kept: list[_Releasable] = []
+
+    def keep(self, made: _Kept) -> _Kept:
+        self._kept.append(made)
+        return made
+
+    def program(self, vertex: str, fragment: str, defines: Mapping[str, int] | None = None) -> moderngl.Program:
+        """From two files of `assets/shaders`, named without their endings."""
+        head = "#version 330 core\n" + "".join(f"#define {name} {value:d}\n" for name, value in (defines or {}).items())
+        sources = (head + _source(f"{vertex}.vert"), head + _source(f"{fragment}.frag"))
+        return self.keep(self.ctx.program(*sources))
+
+    def square(self, program: moderngl.Program) -> moderngl.VertexArray:
+        """From -1 to 1, as the program's `corner`."""
+        corners = self.keep(self.ctx.buffer(np.array([-1, -1, 1, -1, -1, 1, 1, 1], "f4").tobytes()))
+        return self.keep(self.ctx.vertex_array(program, [(corners, "2f", "corner")], mode=moderngl.TRIANGLE_STRIP))
+
+    def release(self) -> None:
+        while self._kept:
+            self._kept.pop().release()
+
+
+def set_uniforms(program: moderngl.Program, **values: float | tuple[float, ...] | NDArray[Any]) -> None:
+    """Arrays go as they lie in memory: pass a matrix transposed."""
+    for name, value in values.items():
+        uniform = cast(moderngl.Uniform, program[name])
+        if isinstance(value, np.ndarray):
+            uniform.write(value.astype("f4").tobytes())
+        else:
+            uniform.value = value
+
+
+def _source(name: str) -> str:
+    text = (bundled("assets") / "shaders" / name).read_text(encoding="utf-8")
+    return re.sub(r"^#include (\S+)$", lambda match: _source(match[1]), text, flags=re.MULTILINE)

@@ -1,0 +1,37 @@
+"""The screen shown while Ossa gets ready."""
+
+import moderngl
+
+from systems.render.backdrop import Backdrop
+from systems.render.box import Box
+from systems.render.gl import Resources
+from systems.render.layout import unit_px
+from systems.render.painter import Painter, Style
+from systems.render.widgets import bar
+from systems.theme import theme
+
+
+class LoadingScreen:
+    def __init__(self, ctx: moderngl.Context) -> None:
+        self._resources = Resources(ctx)
+        self._backdrop = Backdrop(self._resources)
+        self._painter = Painter(self._resources)
+
+    def draw(self, target: moderngl.Framebuffer, doing: str, share_done: float) -> None:
+        colours, painter = theme().colours, self._painter
+        size_px = target.viewport[2:]
+        screen, unit = Box(0, 0, *size_px), unit_px(size_px)
+        target.use()
+        self._backdrop.draw(screen, size_px)
+        block = screen.centred(600 * unit, 290 * unit)
+        painter.begin(size_px)
+        painter.text("Ossa", block.row(0, 120 * unit), Style(120 * unit, colours.bone, "bold"), "centre")
+        tagline = Style(28 * unit, colours.quiet_text)
+        painter.text("See how your body works as you move", block.row(124 * unit, 36 * unit), tagline, "centre")
+        bar(painter, block.row(216 * unit, 10 * unit).inset(80 * unit, 0).snapped(), share_done, colours.accent)
+        status = doing[:1].upper() + doing[1:]
+        painter.text(status, block.row(244 * unit, 36 * unit), Style(26 * unit, colours.text), "centre")
+        painter.flush()
+
+    def release(self) -> None:
+        self._resources.release()

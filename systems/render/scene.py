@@ -1,0 +1,94 @@
+"""The three-dimensional passes: the shadow, the floor and the lit skeleton."""
+
+import math
+from collections.abc import Sequence
+
+import moderngl
+import numpy as np
+
+from ossa.anatomy.meshes import BoneMeshes
+from ossa.arrays import Floats
+from systems.render.camera import View, axes_towards
+from systems.render.gl import Resources, set_uniforms
+from systems.render.glows import MOST_GLOWS, Glow
+from systems.render.skeleton import Skeleton
+from systems.render.tiers import Quality
+from systems.theme import Colour, theme
+
+_FLOOR_RADIUS_M = 1.7
+_SHADOW_REACH_M = 1.25
+_SHADOW_DEPTH_M = 6.0
+
+
+class Scene:
+    def __init__(self, resources: Resources, meshes: BoneMeshes, quality: Quality) -> None:
+        self._ctx = ctx = resources.ctx
+        self.skeleton = Skeleton(resources, meshes)
+        defines = {"BONES": self.skeleton.bones, "MOST_GLOWS": MOST_GLOWS, "SOFT_SHADOWS": quality.soft_shadows}
+        self._caster = self.skeleton.vertex_array(resources.program("shadow", "shadow", defines))
+        self._bones = self.skeleton.vertex_array(resources.program("bones", "bones", defines))
+        self._floor = resources.square(resources.program("floor", "floor", defines))
+        self._lit = [self._floor, self._bones] if quality.soft_shadows else [self._floor]
+        self._shadow_map = resources.keep(ctx.depth_texture((quality.shadow_map_px, quality.shadow_map_px)))
+        self._shadow_map.repeat_x = self._shadow_map.repeat_y = False
+        self._shadow_target = resources.keep(ctx.framebuffer(depth_attachment=self._shadow_map))
+
+        colours, light = theme().colours, theme().light
+        set_uniforms(
+            self._floor.program,
+            radius_m=_FLOOR_RADIUS_M,
+            floor_colour=colours.floor,
+            line_colour=colours.floor_lines,
+            shadow_depth=light.shadow_depth,
+        )
+        set_uniforms(
+            self._bones.program,
+            key_colour=_linear(light.key),
+            sky_colour=_linear(light.sky),
+            ground_colour=_linear(light.ground),
+            rim_colour=_linear(light.rim),
+        )
+
+    def cast_shadow(self, view: View, bones_m: Floats) -> None:
+        """Leaves the shadow map as the target."""
+        light = theme().light
+        axes = axes_towards(view.azimuth_rad + math.radians(light.azimuth_deg), math.radians(light.elevation_deg))
+        world_to_light = np.eye(4)
+        world_to_light[:3, :3] = axes / np.array([[_SHADOW_REACH_M], [_SHADOW_REACH_M], [-_SHADOW_DEPTH_M]])
+        world_to_light[:3, 3] = -world_to_light[:3, :3] @ (bones_m.min(axis=0) + bones_m.max(axis=0)) / 2
+        for array in (self._caster, *self._lit):
+            set_uniforms(array.program, world_to_light=world_to_light.T)
+        set_uniforms(self._bones.program, to_light=axes[2])
+
+        self._shadow_target.use()
+        self._shadow_target.clear()
+        self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._ctx.front_face = "ccw"
+        self._caster.render()
+
+    def draw(self, view: View, glows: Sequence[Glow], in_view: bool) -> None:
+        self._shadow_map.use()
+        self._ctx.enable_only(moderngl.BLEND)
+        set_uniforms(self._floor.program, world_to_clip=view.world_to_clip.T, centre_m=view.focus_m[::2])
+        self._floor.render()
+
+        places, colours = np.zeros((2, MOST_GLOWS, 4))
+        for index, glow in enumerate(glows):
+            places[index] = *glow.centre_m, glow.radius_m
+            colours[index] = *_linear(glow.colour), glow.strength
+        set_uniforms(
+            self._bones.program,
+            world_to_clip=view.world_to_clip.T,
+            to_eye=view.to_eye,
+            bone_colour=_linear(theme().colours.bone if in_view else theme().colours.floor_lines),
+            glow_count=len(glows),
+            glow_places=places,
+            glow_colours=colours,
+        )
+        self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._ctx.front_face = "cw"  # the mirror turns every triangle over
+        self._bones.render()
+
+
+def _linear(colour: Colour) -> Floats:
+    return np.square(colour)

@@ -1,0 +1,44 @@
+"""The bone meshes on the graphics card, posed by a `Figure`."""
+
+from typing import cast
+
+import moderngl
+import numpy as np
+
+from components.patient import Figure
+from ossa.anatomy.meshes import BoneMeshes
+from ossa.arrays import Floats
+from systems.render.gl import Resources
+
+
+class Skeleton:
+    def __init__(self, resources: Resources, meshes: BoneMeshes) -> None:
+        self._resources = resources
+        ctx, keep = resources.ctx, resources.keep
+        self.bones = int(meshes.vertex_bones.max()) + 1
+        self._places = keep(
+            ctx.buffer(np.column_stack((meshes.vertices_m, meshes.vertex_bones)).astype("f4").tobytes())
+        )
+        self._normals = keep(ctx.buffer(meshes.normals.astype("f4").tobytes()))
+        self._triangles = keep(ctx.buffer(meshes.triangles.astype("u4").tobytes()))
+        self._transforms = keep(ctx.buffer(reserve=self.bones * 3 * 4 * 4, dynamic=True))
+
+        lowest, highest = np.full((self.bones, 3), np.inf), np.full((self.bones, 3), -np.inf)
+        np.minimum.at(lowest, meshes.vertex_bones, meshes.vertices_m)
+        np.maximum.at(highest, meshes.vertex_bones, meshes.vertices_m)
+        self._atlas_centres = np.column_stack(((lowest + highest) / 2, np.ones(self.bones)))
+
+    def vertex_array(self, program: moderngl.Program) -> moderngl.VertexArray:
+        """For a program that includes `posed.glsl`."""
+        cast(moderngl.UniformBlock, program["Bones"]).binding = 0
+        content: list[tuple[object, ...]] = [(self._places, "3f 1f", "position_m", "bone")]
+        if "normal" in list(program):
+            content.append((self._normals, "3f", "normal"))
+        return self._resources.keep(self._resources.ctx.vertex_array(program, content, self._triangles))
+
+    def pose(self, figure: Figure) -> Floats:
+        """Moves the bones, and returns their centres in the world."""
+        atlas_to_world = (figure.segment_to_world[figure.bone_segments] @ figure.atlas_to_segment)[:, :3]
+        self._transforms.write(atlas_to_world.astype("f4").tobytes())
+        self._transforms.bind_to_uniform_block(0)
+        return np.asarray(np.nan_to_num(np.einsum("bij,bj->bi", atlas_to_world, self._atlas_centres)))

@@ -1,0 +1,111 @@
+"""Draws the world, pass by pass. It decides nothing."""
+
+from collections.abc import Sequence
+
+import esper
+import moderngl
+
+from components.camera import Orbit
+from components.exercise import Briefing, Playback, Score
+from components.hud import Captions, Gauge, JointGlow, Trace, WeightShares
+from components.patient import Figure, Subject, SupportForces
+from ossa.anatomy.coordinates import COORDINATE_INDEX, COORDINATES
+from ossa.anatomy.meshes import load_bone_meshes
+from ossa.progress import Progress, no_progress
+from systems.render.antialiasing import Multisampler
+from systems.render.backdrop import Backdrop
+from systems.render.banners import LABEL_HEIGHT, paint_banners, paint_demonstration_label
+from systems.render.box import Box
+from systems.render.camera import FollowingCamera, View
+from systems.render.footer import KeyHint, paint_footer
+from systems.render.forces import paint_arrows, paint_shares
+from systems.render.gauges import paint_gauge
+from systems.render.gl import Resources
+from systems.render.glows import glows_of, paint_halos
+from systems.render.header import paint_heading, paint_measure, paint_repetitions
+from systems.render.layout import Layout, lay_out
+from systems.render.painter import Painter
+from systems.render.scene import Scene
+from systems.render.tiers import QUALITY, Tier, tier_for
+
+_OVERHEAD_REACH = 1.2
+"""As a share of a person's height."""
+
+
+class RenderSystem(esper.Processor):
+    """Fills the viewport of `target`, which needs a depth buffer. Without a `tier`, it follows `GL_RENDERER`."""
+
+    def __init__(
+        self,
+        ctx: moderngl.Context,
+        target: moderngl.Framebuffer,
+        tier: Tier | None = None,
+        progress: Progress = no_progress,
+        keys: Sequence[KeyHint] = (),
+    ) -> None:
+        self.tier = tier or tier_for(ctx.info["GL_RENDERER"])
+        quality, meshes = QUALITY[self.tier], load_bone_meshes(self.tier, progress)
+        self._target, self._keys = target, keys
+        self._resources = Resources(ctx)
+        self._backdrop = Backdrop(self._resources)
+        self._scene = Scene(self._resources, meshes, quality)
+        samples = min(quality.samples, ctx.max_samples)
+        self._multisampler = Multisampler(self._resources, samples) if samples > 1 else None
+        self._camera = FollowingCamera()
+        self._anyone_seen = False
+        self.painter = Painter(self._resources)
+        self.view: View | None = None
+        """The last frame's."""
+
+    def process(self, now_s: float) -> None:
+        size_px = self._target.viewport[2:]
+        _, (briefing, captions) = esper.get_components(Briefing, Captions)[0]
+        layout = lay_out(size_px, tuple(COORDINATES[COORDINATE_INDEX[name]].side for name in briefing.gauges))
+        stage = layout.stage.trim(top=(LABEL_HEIGHT + 6) * layout.unit if captions.demonstration else 0)
+        self.painter.begin(size_px)
+        self._draw_patient(now_s, briefing, stage, size_px)
+        self._paint_hud(layout, stage)
+        self.painter.flush()
+
+    def release(self) -> None:
+        self._resources.release()
+
+    def _draw_patient(self, now_s: float, briefing: Briefing, stage: Box, size_px: tuple[int, int]) -> None:
+        _, (figure, subject, support) = esper.get_components(Figure, Subject, SupportForces)[0]
+        if not self._anyone_seen:
+            self._camera.forget()
+            self._anyone_seen = subject.in_view
+        bones_m = self._scene.skeleton.pose(figure)
+        # Room overhead from the start spares an arm exercise a zoom at its first repetition.
+        raises_arms = any(name.startswith("shoulder") for name in briefing.gauges)
+        top_m = subject.height_m * (_OVERHEAD_REACH if raises_arms else 1)
+        orbit = next((orbit for _, orbit in esper.get_component(Orbit)), Orbit())
+        self.view = view = self._camera.view(now_s, bones_m, top_m, briefing.view_azimuth_deg, orbit, stage, size_px)
+        glows = glows_of(glow for _, glow in esper.get_component(JointGlow))
+
+        self._scene.cast_shadow(view, bones_m)
+        target = self._multisampler.target(size_px) if self._multisampler else self._target
+        target.use()
+        target.clear()
+        self._backdrop.draw(stage, size_px)
+        self._scene.draw(view, glows, subject.in_view)
+        if self._multisampler:
+            self._multisampler.resolve_into(self._target)
+        paint_halos(self.painter, view, glows)
+        paint_arrows(self.painter, view, support, subject.mass_kg)
+
+    def _paint_hud(self, layout: Layout, stage: Box) -> None:
+        _, (briefing, score, playback, captions) = esper.get_components(Briefing, Score, Playback, Captions)[0]
+        painter, unit = self.painter, layout.unit
+        paint_heading(painter, layout.heading, unit, briefing)
+        paint_measure(painter, layout.measure, unit, score, captions)
+        paint_repetitions(painter, layout.repetitions, unit, score, playback)
+        for _, (gauge, trace) in esper.get_components(Gauge, Trace):
+            paint_gauge(painter, layout.gauges[gauge.place], unit, gauge, trace)
+        paint_footer(painter, layout.footer, unit, captions, briefing.source.label, self._keys)
+        if captions.demonstration:
+            paint_demonstration_label(painter, layout.stage, unit, captions.demonstration)
+        if not (playback.paused or playback.ended):
+            for _, shares in esper.get_component(WeightShares):
+                paint_shares(painter, stage, unit, shares)
+        paint_banners(painter, stage, unit, score, playback, captions)

@@ -1,0 +1,26 @@
+"""The two ways of drawing: the best picture, or the fastest."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Tier = Literal["full", "software"]
+
+
+@dataclass(frozen=True, slots=True)
+class Quality:
+    samples: int
+    shadow_map_px: int
+    soft_shadows: bool
+
+
+QUALITY: dict[Tier, Quality] = {
+    "full": Quality(samples=4, shadow_map_px=2048, soft_shadows=True),
+    "software": Quality(samples=0, shadow_map_px=512, soft_shadows=False),
+}
+
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render", "gdi generic")
+
+
+def tier_for(gl_renderer: str) -> Tier:
+    """The tier that suits a context's `GL_RENDERER`."""
+    return "software" if any(name in gl_renderer.lower() for name in _SOFTWARE_RENDERERS) else "full"

@@ -1,0 +1,105 @@
+"""The look of everything on screen, read from `assets/theme.toml`."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from ossa.arrays import Floats
+from ossa.errors import OssaError
+from ossa.paths import bundled
+
+Colour = tuple[float, float, float]
+"""sRGB, from 0 to 1."""
+
+
+def _parse_colour(code: object) -> Colour:
+    if not isinstance(code, str) or not re.fullmatch(r"#[0-9a-fA-F]{6}", code):
+        raise ValueError('a colour is written like "#5fd8d0"')
+    red, green, blue = bytes.fromhex(code[1:])
+    return red / 255, green / 255, blue / 255
+
+
+_Hex = Annotated[Colour, BeforeValidator(_parse_colour)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Colours(_Table):
+    backdrop: _Hex
+    backdrop_glow: _Hex
+    floor: _Hex
+    floor_lines: _Hex
+    bone: _Hex
+    panel: _Hex
+    panel_edge: _Hex
+    track: _Hex
+    text: _Hex
+    quiet_text: _Hex
+    accent: _Hex
+    on_bright: _Hex
+    caution: _Hex
+    alert: _Hex
+    withheld: _Hex
+    withheld_panel: _Hex
+    force: _Hex
+
+
+class LoadScale(_Table):
+    scale: tuple[_Hex, ...] = Field(min_length=2)
+
+    def colours(self, loads: Floats) -> Floats:
+        """(n, 3) for loads from 0 to 1. Greater loads keep the last colour."""
+        stops = np.linspace(0, 1, len(self.scale))
+        return np.stack([np.interp(loads, stops, channel) for channel in zip(*self.scale, strict=True)], axis=-1)
+
+    def colour(self, load: float) -> Colour:
+        red, green, blue = self.colours(np.array([load]))[0].tolist()
+        return red, green, blue
+
+
+class Fonts(_Table):
+    regular: str
+    strong: str
+    bold: str
+    fallbacks: tuple[str, ...]
+
+
+class Light(_Table):
+    azimuth_deg: float
+    elevation_deg: float = Field(ge=20, le=85)
+    key: _Hex
+    sky: _Hex
+    ground: _Hex
+    rim: _Hex
+    shadow_depth: float = Field(ge=0, le=1)
+
+
+class Theme(_Table):
+    version: Literal[1]
+    colours: Colours
+    load: LoadScale
+    fonts: Fonts
+    light: Light
+
+
+def read_theme(path: Path) -> Theme:
+    remedy = "Mend the file, or install Ossa again."
+    try:
+        return Theme.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise OssaError(f"{fault['msg']}.", remedy, file=path, place=".".join(map(str, fault["loc"]))) from error
+    except (OSError, ValueError) as error:
+        raise OssaError(f"The theme cannot be read: {error}.", remedy, file=path) from error
+
+
+@cache
+def theme() -> Theme:
+    return read_theme(bundled("assets") / "theme.toml")
