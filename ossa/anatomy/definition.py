@@ -1,0 +1,141 @@
+"""Reads the skeleton's data files, and mirrors their right side to the left."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from ossa.multibody.vectors import Vector, X, Y, Z
+from ossa.paths import bundled
+
+BySex = tuple[float, float]
+"""Female, then male."""
+
+
+def _named_axis(axis: object) -> object:
+    if not isinstance(axis, str):
+        return axis
+    return tuple(-part if axis.startswith("-") else part for part in {"x": X, "y": Y, "z": Z}[axis[-1]])
+
+
+Axis = Annotated[Vector, BeforeValidator(_named_axis)]
+
+
+def _left(name: str) -> str:
+    return re.sub("_r$", "_l", name)
+
+
+def _mirror_place(place: Vector) -> Vector:
+    return place[0], place[1], -place[2]
+
+
+def _mirror_turn(axis: Vector) -> Vector:
+    return -axis[0], -axis[1], axis[2]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    def _with(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Step(_Entry):
+    slide: Axis | None = None
+    turn: Axis | None = None
+    ball: str = ""
+    of: str = ""
+    gain: float = 1.0
+    knots_deg: tuple[float, ...] = ()
+    values_deg: tuple[float, ...] = ()
+    values_m: tuple[float, ...] = ()
+
+    def mirrored(self) -> Self:
+        slide, turn = self.slide and _mirror_place(self.slide), self.turn and _mirror_turn(self.turn)
+        return self._with(slide=slide, turn=turn, ball=_left(self.ball), of=_left(self.of))
+
+
+class AtlasPose(_Entry):
+    centre: Vector = (0.0, 0.0, 0.0)
+    turn_deg: Vector = (0.0, 0.0, 0.0)
+
+
+class Segment(_Entry):
+    parent: str | None = None
+    fixed_to_it: tuple[str, ...] = ()
+    centre: Vector
+    joint: tuple[Step, ...]
+    scale: tuple[str, str, str] = ("stature", "stature", "stature")
+    atlas: AtlasPose = AtlasPose()
+
+    def mirrored(self) -> Self:
+        return self._with(
+            parent=self.parent and _left(self.parent),
+            centre=_mirror_place(self.centre),
+            joint=tuple(step.mirrored() for step in self.joint),
+            atlas=AtlasPose(centre=_mirror_place(self.atlas.centre), turn_deg=_mirror_turn(self.atlas.turn_deg)),
+        )
+
+
+class Landmark(_Entry):
+    on: str
+    at: Vector | None = None
+
+    def mirrored(self) -> Self:
+        return self._with(on=_left(self.on), at=self.at and _mirror_place(self.at))
+
+
+class MassPart(_Entry):
+    landmark: str = Field(alias="from")
+    towards: Axis
+    scales_with: str
+    start_mm: BySex = (0.0, 0.0)
+    length_mm: BySex
+    mass_percent: BySex
+    centre_percent: BySex
+    radii_percent: tuple[BySex, BySex, BySex]
+
+    def mirrored(self) -> Self:
+        return self._with(landmark=_left(self.landmark), towards=_mirror_place(self.towards))
+
+
+class SkeletonDefinition(_Entry):
+    version: Literal[1]
+    template: dict[str, float]
+    ranges_deg: dict[str, tuple[float, float]]
+    segments: dict[str, Segment]
+    landmarks: dict[str, Landmark]
+
+
+class MassTable(_Entry):
+    version: Literal[1]
+    reference_mm: dict[str, BySex]
+    parts: dict[str, MassPart]
+
+
+Sided = TypeVar("Sided", Segment, Landmark, MassPart)
+
+
+def _both_sides(entries: Mapping[str, Sided]) -> dict[str, Sided]:
+    return {**entries, **{_left(name): entry.mirrored() for name, entry in entries.items() if name != _left(name)}}
+
+
+def read_table(name: str) -> dict[str, Any]:
+    return tomllib.loads((bundled("assets") / "skeletons" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def patient_definition() -> SkeletonDefinition:
+    right = SkeletonDefinition.model_validate(read_table("patient"))
+    ranges_deg = right.ranges_deg | {_left(name): ends for name, ends in right.ranges_deg.items()}
+    segments, landmarks = _both_sides(right.segments), _both_sides(right.landmarks)
+    return right.model_copy(update={"ranges_deg": ranges_deg, "segments": segments, "landmarks": landmarks})
+
+
+@cache
+def mass_table() -> MassTable:
+    right = MassTable.model_validate(read_table("masses"))
+    return right.model_copy(update={"parts": _both_sides(right.parts)})

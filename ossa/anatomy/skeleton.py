@@ -1,0 +1,128 @@
+"""The patient skeleton: the data file compiled into a model, and scaled to a person in place."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ossa.anatomy.bones import bone_list
+from ossa.anatomy.definition import Segment, Step, patient_definition
+from ossa.anatomy.masses import segment_masses
+from ossa.anatomy.person import Person
+from ossa.anatomy.strength import typical_strength_nm
+from ossa.arrays import Floats
+from ossa.multibody import Body, Model, State, Tilt, forward_kinematics, joints, linear, spline
+from ossa.multibody.layout import SLIDE
+from ossa.multibody.measures import BodyPoint
+from ossa.multibody.vectors import Y
+
+
+def _compile_step(step: Step, balls: set[str]) -> joints.Slide | joints.Turn | joints.Ball:
+    if step.ball:
+        return joints.Ball(step.ball)
+    knots, values = np.radians(step.knots_deg), step.values_m or np.radians(step.values_deg).tolist()
+    if step.of in balls:
+        drive = spline(Tilt(step.of, Y), (1 - np.cos(knots)).tolist(), values)
+    else:
+        drive = spline(step.of, knots.tolist(), values) if values else linear(step.of, step.gain)
+    if step.slide:
+        return joints.Slide(drive, step.slide)
+    assert step.turn is not None, "a step is a ball, a slide or a turn"
+    return joints.Turn(drive, step.turn)
+
+
+def _compile(segments: Mapping[str, Segment]) -> Model:
+    balls = {step.ball for segment in segments.values() for step in segment.joint if step.ball}
+    return Model(
+        [
+            Body(name, segment.parent, tuple(_compile_step(step, balls) for step in segment.joint))
+            for name, segment in segments.items()
+        ]
+    )
+
+
+class Skeleton:
+    """135 bones on the model's few moving segments. Every array here keeps its place when the skeleton is rescaled."""
+
+    def __init__(self, person: Person = Person(), carried_kg: Mapping[str, float] | None = None) -> None:
+        """`carried_kg` gives weights that move with the body, by landmark: `{"hand_r": 2.0}`."""
+        self.person = person
+        self._carried_kg = dict(carried_kg or {})
+        self._definition = definition = patient_definition()
+        self.model = model = _compile(definition.segments)
+        segments = list(definition.segments.values())
+
+        index = {fixed: at for at, segment in enumerate(segments) for fixed in segment.fixed_to_it} | model.body_index
+        self.bone_segments = np.array([index[bone.segment] for bone in bone_list()], np.int64)
+        self.atlas_to_segment = np.tile(np.eye(4), (len(self.bone_segments), 1, 1))
+        self.landmarks = {name: BodyPoint(mark.on, np.zeros(3)) for name, mark in definition.landmarks.items()}
+        self.ranges_rad = np.tile([-np.inf, np.inf], (model.nv, 1))
+        """(nv, 2): what the joints can do at all."""
+        for name, ends in definition.ranges_deg.items():
+            self.ranges_rad[model.speed_index[name]] = np.radians(ends)
+        self.strength_nm = typical_strength_nm(person, 1.0)
+        self.lengths_m: dict[str, float] = {}
+        """The stature, and the dimensions that the data file's `template` names."""
+
+        self._centres = np.array([segment.centre for segment in segments])
+        self._atlas_centres = np.array([segment.atlas.centre for segment in segments])
+        self._atlas_turns = Rotation.from_euler("xyz", [s.atlas.turn_deg for s in segments], degrees=True).as_matrix()
+        self._parents = np.maximum(model.tree.bodies["parent"], 0)
+        # A rolling joint is displaced even at zero. With no offsets yet, the model shows by how much.
+        unplaced = State(model)
+        forward_kinematics(model, unplaced)
+        self._rolled_m = unplaced.body_to_world[:, :3, 3] - unplaced.body_to_world[self._parents, :3, 3]
+        self.rescale(self.proportions(person.height_m or definition.template["stature"]))
+
+    def proportions(self, stature_m: float) -> dict[str, float]:
+        """The lengths of a person of this height who is shaped like the template."""
+        template = self._definition.template
+        return {name: length * stature_m / template["stature"] for name, length in template.items()}
+
+    def rescale(self, lengths_m: Mapping[str, float]) -> None:
+        self.lengths_m.update(lengths_m)
+        stretch = {name: self.lengths_m[name] / length for name, length in self._definition.template.items()}
+        scales = np.array([[stretch[name] for name in segment.scale] for segment in self._definition.segments.values()])
+        origins = self._place_joints(scales)
+        self._place_masses(origins, self._place_landmarks(scales, origins))
+        self._place_bones(scales)
+        self.strength_nm[:] = typical_strength_nm(self.person, self.lengths_m["stature"])
+
+    def _place_joints(self, scales: Floats) -> Floats:
+        """Returns each segment's origin in upright stance."""
+        bodies, steps = self.model.tree.bodies, self.model.tree.steps
+        offsets = (self._centres - self._centres[self._parents]) * scales[self._parents]
+        origins = np.zeros_like(offsets)
+        for index, body in enumerate(bodies[1:], start=1):
+            origins[index] = origins[body["parent"]] + offsets[index]
+            # A rolling joint's path grows with the bone that it rolls on.
+            joint = steps[body["first_step"] : body["end_step"]]
+            joint["gain"][joint["kind"] == SLIDE] = scales[body["parent"], 1]
+        bodies["offset"] = offsets - self._rolled_m * scales[self._parents, 1:2]
+        return origins
+
+    def _place_landmarks(self, scales: Floats, origins: Floats) -> dict[str, Floats]:
+        """Returns each landmark in upright stance."""
+        upright_m = {}
+        for name, mark in self._definition.landmarks.items():
+            index, in_body_m = self.model.body_index[mark.on], np.asarray(self.landmarks[name].in_body_m)
+            if mark.at:
+                in_body_m[:] = (mark.at - self._centres[index]) * scales[index]
+            upright_m[name] = origins[index] + in_body_m
+        return upright_m
+
+    def _place_masses(self, origins: Floats, upright_m: Mapping[str, Floats]) -> None:
+        masses = segment_masses(self.person, self.lengths_m, upright_m)
+        for landmark, kg in self._carried_kg.items():
+            segment = self.landmarks[landmark].body
+            masses[segment] = masses[segment].with_weight(kg, upright_m[landmark])
+        for segment, mass in masses.items():
+            index = self.model.body_index[segment]
+            body = self.model.tree.bodies[index]
+            body["mass"], body["inertia"] = mass.kg, mass.inertia_kg_m2
+            body["centre_of_mass"] = mass.centre_m - origins[index]
+
+    def _place_bones(self, scales: Floats) -> None:
+        shapes = scales[:, :, None] * self._atlas_turns
+        self.atlas_to_segment[:, :3, :3] = shapes[self.bone_segments]
+        self.atlas_to_segment[:, :3, 3] = -np.einsum("sij,sj->si", shapes, self._atlas_centres)[self.bone_segments]
