@@ -1,6 +1,8 @@
 """Recording files, in and out. docs/files.md describes the layouts."""
 
+from ossa.capture.files.export import write_motion, write_trc
 from ossa.capture.files.options import ReadOptions
-from ossa.capture.files.reading import read_recording
+from ossa.capture.files.reading import read_notes, read_recording
+from ossa.capture.files.writer import RecordingWriter
 
-__all__ = ["ReadOptions", "read_recording"]
+__all__ = ["ReadOptions", "RecordingWriter", "read_notes", "read_recording", "write_motion", "write_trc"]

@@ -31,7 +31,7 @@ def _from_stamps(stamps: Floats, seconds_per_tick: float | None, lines: Ints | N
             place = f"frame {index + 1}" if lines is None else f"line {lines[index]}"
             raise OssaError(cause, "Mend or delete it, or give an even frame rate with --rate.", place=place)
 
-    refuse_any(~(np.abs(stamps) < 1e20), "Its time is missing.")
+    refuse_any(~(np.abs(stamps) < 1e20), "Its time is missing, or is not a time.")
     steps = np.diff(stamps)
     if not len(steps):
         return np.zeros(1)

@@ -25,7 +25,8 @@ _GAPS = frozenset(
         ".",
     )
 )
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|[+-]?inf(inity)?", re.ASCII)
+_PLAIN = re.compile(r"-?\d+[.,]\d+", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|[+-]?inf(inity)?", re.ASCII)
 _SPELLINGS = str.maketrans({"\u2212": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "\u2019": "'"})
 # A lone group, as in 1,234, could be a fraction in the other style, so it is not taken as thousands.
 _GROUPED = {
@@ -60,6 +61,8 @@ class Dialect:
 
     def number(self, cell: str) -> float | None:
         """The cell's value: NaN for a gap, None if it is not a number."""
+        if self.decimal in cell and _PLAIN.fullmatch(cell):
+            return float(cell.replace(",", "."))
         cell = cell.lower().translate(_SPELLINGS).strip("' ")
         if cell in _GAPS:
             return math.nan

@@ -5,21 +5,47 @@ from collections.abc import Callable
 import numpy as np
 
 from ossa.arrays import Floats
-from ossa.capture.files.table import Rows, Table
+from ossa.capture.files.table import MEND_LINE, Rows, Table
+from ossa.capture.frame import Point
+from ossa.errors import OssaError
+
+_FEWEST_CELLS = 20
 
 
 def read_matching(table: Table, width: int, matches: Callable[[Floats], bool]) -> Rows | None:
     """All the rows, if one of the first has `width` numbers that `matches` accepts."""
-    numeric = [line for line in table.head[:40] if table.is_numeric(line)]
-    for line in numeric:
+    first = None
+    for line in table.head[:60]:
         cells = table.dialect.split(line.text)
-        if len(cells) >= width and not any(cells[width:]) and any(cells[width - 8 : width]):
-            values = np.array([table.dialect.number(cell) for cell in cells[:width]], float)
-            if matches(values):
-                return table.read(numeric[0].number, width)
+        values = np.array([table.dialect.number(cell) for cell in cells[: width + 1]], float)
+        numbers = values[~np.isnan(values)]
+        is_title = len(numbers) < _FEWEST_CELLS and "nan" not in map(str.lower, cells)
+        if is_title or (len(numbers) > 1 and (np.diff(numbers) == 1).all()):
+            continue  # a title, a header, or the column numbers that pandas writes for one
+        first = first or line.number
+        if len(cells) >= width and not any(cells[width:]) and any(cells[width - 8 : width]) and matches(values[:width]):
+            return table.read(first, width)
     return None
+
+
+def per_point(values: Floats) -> Floats:
+    """Rows of 25 equal groups, as (n, 25, group)."""
+    return np.reshape(values, (len(values), len(Point), -1))
 
 
 def are_states(values: Floats) -> bool:
     """Whether these could be the Kinect's tracking states."""
-    return bool(np.isin(values[~np.isnan(values)], (0, 1, 2)).all())
+    return not _strange(values).any()
+
+
+def checked_states(states: Floats, rows: Rows) -> Floats:
+    """A state that is none shows that a row's columns have slipped."""
+    if (strange := _strange(states)).any():
+        row, point = np.argwhere(strange)[0]
+        cause = f"The tracking state of {Point(point).name} is {states[row, point]:g}, not 0, 1 or 2."
+        raise OssaError(cause, MEND_LINE, place=f"line {rows.lines[row]}")
+    return states
+
+
+def _strange(values: Floats) -> np.ndarray:
+    return np.asarray((values != 0) & (values != 1) & (values != 2) & ~np.isnan(values))

@@ -1,8 +1,8 @@
 """KIMORE: 25 x (x, y, z, state), with no header and no times."""
 
-from ossa.capture.files.headerless import are_states, read_matching
+from ossa.capture.files.headerless import are_states, checked_states, per_point, read_matching
 from ossa.capture.files.table import Table
-from ossa.capture.files.tracks import KINECT_NAMES, KINECT_RATE_HZ, Clock, Tracks, per_point
+from ossa.capture.files.tracks import KINECT_RATE_HZ, Clock, Tracks
 
 
 def read(table: Table) -> Tracks | None:
@@ -10,5 +10,7 @@ def read(table: Table) -> Tracks | None:
     if rows is None:
         return None
     groups = per_point(rows.values)
-    clock = Clock(rate_hz=KINECT_RATE_HZ)
-    return Tracks("kimore", KINECT_NAMES, groups[..., :3], clock, rows.lines, groups[..., 3], units="m", up="y")
+    states = checked_states(groups[..., 3], rows)
+    return Tracks(
+        "kimore", groups[..., :3], Clock(rate_hz=KINECT_RATE_HZ), rows.lines, states=states, units="m", up="y"
+    )

@@ -1,8 +1,8 @@
 """Microsoft's LabanotationSuite: time in 100 ns ticks, then 25 x (x, y, z, state)."""
 
-from ossa.capture.files.headerless import are_states, read_matching
+from ossa.capture.files.headerless import are_states, checked_states, per_point, read_matching
 from ossa.capture.files.table import Table
-from ossa.capture.files.tracks import KINECT_NAMES, Clock, Tracks, per_point
+from ossa.capture.files.tracks import Clock, Tracks
 
 
 def read(table: Table) -> Tracks | None:
@@ -10,5 +10,6 @@ def read(table: Table) -> Tracks | None:
     if rows is None:
         return None
     groups = per_point(rows.values[:, 1:])
-    clock = Clock(rows.values[:, 0])
-    return Tracks("labanotation", KINECT_NAMES, groups[..., :3], clock, rows.lines, groups[..., 3], units="m", up="y")
+    states = checked_states(groups[..., 3], rows)
+    clock = Clock(rows.values[:, 0])  # other recorders write the same columns with another unit of time
+    return Tracks("labanotation", groups[..., :3], clock, rows.lines, states=states, units="m", up="y")

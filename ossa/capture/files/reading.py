@@ -1,53 +1,90 @@
 """Opening a file, and telling its layout from its content."""
 
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
-from ossa.capture.files import irds, kimore, labanotation, trc
-from ossa.capture.files.clock import seconds
+from ossa.capture.files import bvh, c3d, gait, irds, keraal, kimore, kinectron, labanotation, named, native, trc
+from ossa.capture.files.assemble import assemble, nobody
 from ossa.capture.files.limits import check_size
-from ossa.capture.files.options import METRES_PER_UNIT, ReadOptions
+from ossa.capture.files.options import ReadOptions
 from ossa.capture.files.table import Table
 from ossa.capture.files.text import Text
-from ossa.capture.files.tracks import KINECT_NAMES
-from ossa.capture.frame import Recording, SourceInfo
+from ossa.capture.files.tracks import Tracks
+from ossa.capture.frame import Recording
 from ossa.errors import OssaError
 
+_TABLE_LAYOUTS = (trc, bvh, irds, named, kimore, gait, labanotation, keraal)
+_KNOWN = "Ossa reads Kinect recordings, TRC, C3D, BVH, and CSV with columns such as KneeLeft_x."
+_ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")
+_AS_THE_FILE_SAYS = ReadOptions()
 
-def read_recording(path: Path | str, options: ReadOptions = ReadOptions()) -> Recording:  # noqa: B008
-    """Any recording that Ossa knows, as the 25 Kinect points in metres with Y roughly up."""
+
+def read_recording(path: Path | str, options: ReadOptions = _AS_THE_FILE_SAYS) -> Recording:
+    """Any recording that Ossa knows, as the 25 Kinect points in metres: right-handed, with Y roughly up."""
     path = Path(path)
+    # A gap is NaN and garbage can be any number, so neither is worth a warning.
+    with _opened(path) as (stream, start), np.errstate(all="ignore"):
+        if not start.startswith(native.MAGIC):
+            return assemble(_tracks(path, start), path.name, options)
+        recording = native.read(stream, path.name)
+        if not recording.tracking.any():
+            raise nobody()
+        return recording
+
+
+def read_notes(path: Path | str) -> dict[str, native.Note]:
+    """The notes that a `RecordingWriter` was given. Other layouts have none."""
+    with _opened(Path(path)) as (stream, start):
+        return dict(native.read_header(stream).notes) if start.startswith(native.MAGIC) else {}
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[BinaryIO, bytes]]:
+    """The file and its first bytes. Any error within comes out naming it."""
     try:
-        if path.is_dir():
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
             raise OssaError("It is a folder.", "Name a recording inside it.")
-        check_size(path.stat().st_size)
+        if not stat.S_ISREG(status.st_mode):
+            raise OssaError("It is a pipe or a device.", "Save the recording to a file first.")
+        if not status.st_size:
+            raise OssaError("It is empty.", "Record or export it again.")
+        check_size(status.st_size)
         with path.open("rb") as stream:
             start = stream.read(4096)
-        if not start:
-            raise OssaError("It is empty.", "Record or export it again.")
-        text = Text.detect(path, start)
-        if text is None:
-            raise OssaError("It is not a recording that Ossa knows.", "Export it as TRC.")
-        table = Table.open(text)
-        tracks = trc.read(table) or irds.read(table) or kimore.read(table) or labanotation.read(table)
-        if tracks is None:
-            raise OssaError("It holds no body points.", "Choose a recording of a movement.")
-        points = np.full((len(tracks.points), 25, 3), np.nan)
-        states = np.full((len(points), 25), 2, np.uint8)
-        for column, name in enumerate(tracks.names):
-            if name in KINECT_NAMES:
-                points[:, KINECT_NAMES.index(name)] = tracks.points[:, column]
-                if tracks.states is not None:
-                    states[:, KINECT_NAMES.index(name)] = np.nan_to_num(tracks.states[:, column])
-        states[~np.isfinite(points).all(2) | ~points.any(2)] = 0
-        points[states == 0] = np.nan
-        if not states.any():
-            raise OssaError("It holds no body points.", "Choose a recording of a movement.")
-        points *= METRES_PER_UNIT.get(options.units or tracks.units or "m", 1.0)
-        times_s = seconds(tracks.clock, len(points), tracks.lines, options.rate_hz)
-        return Recording(SourceInfo(tracks.kind, path.name), times_s, points, states)
+            stream.seek(0)
+            yield stream, start
+    except FileNotFoundError:
+        raise OssaError("There is no such file.", "Check its name and folder.", file=path) from None
     except OSError as error:
-        raise OssaError(f"It cannot be read: {error.strerror}.", "Check the path.", file=path) from error
+        remedy = "Check that you may read it, and that no other program has locked it."
+        raise OssaError(f"It cannot be read: {error.strerror or error}.", remedy, file=path) from error
+    except MemoryError:
+        raise OssaError("It does not fit in memory.", "Split it into shorter recordings.", file=path) from None
     except OssaError as error:
-        raise OssaError(error.cause, error.remedy, file=path, place=error.place) from None
+        raise OssaError(error.cause, error.remedy, file=error.file or path, place=error.place) from None
+
+
+def _tracks(path: Path, start: bytes) -> Tracks:
+    if c3d.is_c3d(start):
+        return c3d.read(path)
+    if start.startswith(_ARCHIVES):
+        raise OssaError("It is an archive or a spreadsheet's own format.", "Unpack it, or save it as CSV.")
+    text = Text.detect(path, start)
+    if text is None:
+        raise OssaError("It is a binary file, and not a recording that Ossa knows.", _KNOWN)
+    if kinectron.is_json(text):
+        tracks = kinectron.read(text)
+    else:
+        table = Table.open(text)
+        if not table.head:
+            raise OssaError("It is empty but for blank lines.", "Record or export it again.")
+        tracks = next(filter(None, (layout.read(table) for layout in _TABLE_LAYOUTS)), None)
+    if tracks is None:
+        raise OssaError("It holds no body points.", _KNOWN)
+    return tracks

@@ -1,9 +1,10 @@
 """Rows of numbers in a text file, as people and spreadsheets save them."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from array import array
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +15,9 @@ from ossa.capture.files.limits import check_frames
 from ossa.capture.files.text import Line, Text
 from ossa.errors import OssaError
 
+MEND_LINE = "Mend or delete that line."
 _HEAD_LINES = 200
 _CHUNK_LINES = 500
-_MEND = "Mend or delete that line."
 
 CellReader = Callable[[str], float | None]
 """Reads a cell that may hold words: NaN for a gap, None if it makes no sense."""
@@ -37,8 +38,8 @@ class Table:
     @classmethod
     def open(cls, text: Text) -> "Table":
         head = list(islice(text.lines(), _HEAD_LINES))
-        fullest = sorted(head, key=lambda line: sum(map(line.text.count, "0123456789")))[-3:]
-        return cls(text, Dialect.detect([line.text[:2000] for line in fullest]), head)
+        fullest = sorted(head, key=lambda line: sum(map(line.text.count, "123456789")))[-3:]
+        return cls(text, Dialect.detect([line.text[:4000] for line in fullest]), head)
 
     def cells(self, line: Line) -> list[str]:
         """A line's cells, without the empty ones at its end."""
@@ -47,14 +48,6 @@ class Table:
             cells.pop()
         return cells
 
-    def starts_with_number(self, line: Line) -> bool:
-        return re.match(r"""["' ]*[-+\u2212]?[.,]?\d""", line.text.lstrip()) is not None
-
-    def is_numeric(self, line: Line) -> bool:
-        """Whether a line is a row of data, even a damaged one, rather than a title or a header."""
-        cells = [cell for cell in self.cells(line) if cell]
-        return len(cells) >= 4 and sum(self.dialect.number(cell) is not None for cell in cells) > 0.7 * len(cells)
-
     def read(
         self,
         start: int,
@@ -62,31 +55,22 @@ class Table:
         columns: Sequence[int] | None = None,
         *,
         readers: Mapping[int, CellReader] | None = None,
-        ragged: bool = False,
-        lines: Iterable[Line] | None = None,
+        optional_group: int = 0,
     ) -> Rows:
         """The given columns of each row from line `start` on. A last row that was cut short is left out.
 
-        A row has `width` cells; if `ragged`, the gaps at its end may be left off. `lines` stands in for the file's.
+        A row has `width` cells, but may leave gaps at its end off in groups of `optional_group`.
         """
-        parser = _Parser(self.dialect, width, list(range(width) if columns is None else columns), readers or {}, ragged)
-        source = (
-            line
-            for line in (self.text.lines() if lines is None else lines)
-            if line.number >= start
-            and not line.text.startswith("#")
-            or line.text.startswith("#N")
-            and line.number >= start
-        )
-        numbers: list[int] = []
-        blocks = []
-        for chunk in parser.chunks(source):
+        wanted = list(range(width) if columns is None else columns)
+        parser = _Parser(self.dialect, width, wanted, readers or {}, optional_group)
+        numbers, values = array("q"), array("d")
+        for chunk in parser.chunks(line for line in self.text.lines() if line.number >= start and not line.is_comment):
             numbers.extend(line.number for line in chunk)
             check_frames(len(numbers))
-            blocks.append(parser.parse(chunk))
+            values.frombytes(parser.parse(chunk).tobytes())
         if not numbers:
             raise OssaError("It holds no whole frame.", "Record or export it again.")
-        return Rows(np.array(numbers, np.int64), np.concatenate(blocks))
+        return Rows(np.frombuffer(numbers, np.int64), np.frombuffer(values).reshape(len(numbers), len(wanted)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +79,7 @@ class _Parser:
     width: int
     columns: list[int]
     readers: Mapping[int, CellReader]
-    ragged: bool
+    optional_group: int
 
     def chunks(self, lines: Iterator[Line]) -> Iterator[list[Line]]:
         chunk = list(islice(lines, _CHUNK_LINES))
@@ -109,62 +93,79 @@ class _Parser:
             yield chunk
 
     def _is_cut(self, last: Line, before: list[Line]) -> bool:
-        cells = self.dialect.split(last.text.rstrip("\x00\x1a"))
-        ended = last.text.endswith("\n")
+        cells = self.dialect.split(last.text)
+        rows = [self.dialect.split(line.text) for line in before]
         if len(cells) < self.width:
-            return not (self.ragged and ended and any(len(self.dialect.split(row.text)) < self.width for row in before))
+            return not (last.text.endswith("\n") and any(len(row) == len(cells) for row in rows))
         if len(cells) > self.width or self.width - 1 not in self.columns:
             return False
+        if rows and all(len(row) > self.width for row in rows):
+            return not cells[-1] or not last.text.endswith("\n")
         # A cut inside the very last number shows only as lost digits.
-        rows = [row for row in (self.dialect.split(line.text) for line in before) if len(row) >= self.width]
-        shortest = min((self._precision(row[self.width - 1]) for row in rows), default=0)
-        return not ended and self._precision(cells[-1]) < min(shortest, 4)
+        fewest = min((self._precision(row[self.width - 1]) for row in rows if len(row) >= self.width), default=0)
+        return not last.text.endswith("\n") and self._precision(cells[-1]) < min(fewest, 4)
 
     def _precision(self, cell: str) -> int:
         return 1 + len(cell.partition(self.dialect.decimal)[2]) if cell.strip("+-") else 0
 
     def parse(self, chunk: list[Line]) -> Floats:
+        usual = 0
+        if separator := self.dialect.separator:
+            usual = median_low(line.text.count(separator) for line in chunk)
         try:
-            return self._parse_plain(chunk)
+            return self._parse_plain(chunk, usual)
         except ValueError:
-            return np.array([self._parse_row(line) for line in chunk])
+            padded = median_low(len(self.dialect.split(line.text)) for line in chunk) > self.width
+            return np.array([self._parse_row(line, padded) for line in chunk])
 
-    def _parse_plain(self, chunk: list[Line]) -> Floats:
-        """The quick way, for rows of even length and plain numbers. It raises ValueError on any others."""
+    def _parse_plain(self, chunk: list[Line], separators: int) -> Floats:
+        """The quick way, for rows of one length and plain numbers. It raises ValueError on any others."""
         separator = self.dialect.separator
         texts = [line.text.rstrip("\n") for line in chunk]
         if self.dialect.decimal == ",":
             if separator == "," or any("." in text for text in texts):
                 raise ValueError
             texts = [text.replace(",", ".") for text in texts]
-        if separator is None:
-            if any(len(text.split()) != self.width for text in texts):
-                raise ValueError
-        else:
-            texts = [self._fill_gaps(text, separator) for text in texts]
-        converters = {column: _strict(reader) for column, reader in self.readers.items()}
+        if separator is not None:
+            texts = [self._fill_gaps(text, separator, separators) for text in texts]
+        elif any(len(text.split()) != self.width for text in texts):
+            raise ValueError
+        # loadtxt turns the None of a cell that makes no sense into NaN, which must not pass for a gap.
+        converters: dict[int | str, Callable[[str], float]] = {
+            column: _strict(reader) for column, reader in self.readers.items()
+        }
         return np.loadtxt(
             texts, delimiter=separator, usecols=self.columns, converters=converters, comments=None, ndmin=2
         )
 
-    def _fill_gaps(self, text: str, separator: str) -> str:
-        spare = text.count(separator) + 1 - self.width
-        if spare < 0 or not text.endswith(separator * spare) or '"' in text:
+    def _fill_gaps(self, text: str, separator: str, separators: int) -> str:
+        spare = separators + 1 - self.width
+        if spare < 0 or text.count(separator) != separators or not text.endswith(separator * spare) or '"' in text:
             raise ValueError
         gap, filled = separator * 2, f"{separator}nan{separator}"
-        return f"{separator}{text}{separator}".replace(gap, filled).replace(gap, filled)[1:]
+        text = text[: len(text) - spare]
+        if gap in text or separator in (text[:1], text[-1:]):
+            return f"{separator}{text}{separator}".replace(gap, filled).replace(gap, filled)[1:]
+        return text
 
-    def _parse_row(self, line: Line) -> list[float]:
-        cells = self.dialect.split(line.text.rstrip("\x00\x1a"))
-        if any(cells[self.width :]) or (len(cells) < self.width and not self.ragged):
+    def _parse_row(self, line: Line, padded: bool) -> list[float]:
+        cells = self.dialect.split(line.text)
+        if padded and len(cells) <= self.width and cells and not cells[-1]:
+            cells.pop()  # the separator that ends every row here, which is no gap
+        lacking = self.width - len(cells)
+        may_lack = self.optional_group and self.dialect.separator and lacking % self.optional_group == 0
+        if any(cells[self.width :]) or (lacking > 0 and not may_lack):
             count = max((index + 1 for index, cell in enumerate(cells) if cell), default=0)
-            raise line.error(f"It has {count} values where a frame has {self.width}.", _MEND)
-        cells += [""] * (self.width - len(cells))
+            raise line.error(f"It has {count} values where a frame has {self.width}.", MEND_LINE)
+        cells += [""] * lacking
         values = []
         for column in self.columns:
             value = self.readers.get(column, self.dialect.number)(cells[column])
             if value is None:
-                raise line.error(f"Value {column + 1}, {cells[column][:30]!r}, is not a number.", _MEND)
+                expected = (
+                    "a tracking state" if column in self.readers else f"a number such as 1{self.dialect.decimal}25"
+                )
+                raise line.error(f"Value {column + 1}, {cells[column][:30]!r}, is not {expected}.", MEND_LINE)
             values.append(value)
         return values
 

@@ -1,6 +1,7 @@
 """The one place where bytes become text: encodings, line ends and blank lines."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +10,17 @@ from typing import NamedTuple, TextIO
 from ossa.errors import OssaError
 
 _MAX_LINE_CHARS = 1_000_000
-_PADDING = " \t\n,;|\"'\x00\x1a\xa0\ufeff"
+_CONTENT = re.compile(r"""[^\s,;|"'\x00\x1a\ufeff]""")
 
 
 class Line(NamedTuple):
     number: int
     text: str
     """With its newline, unless the file ends without one."""
+
+    @property
+    def is_comment(self) -> bool:
+        return self.text.startswith(("#", "//")) and not self.text.startswith(("#N/A", "#NUM!"))
 
     def error(self, cause: str, remedy: str) -> OssaError:
         return OssaError(cause, remedy, place=f"line {self.number}")
@@ -44,10 +49,13 @@ class Text:
         """The lines that hold something. A spreadsheet saves a blank row as separators alone."""
         with self.open() as stream:
             for number, text in enumerate(iter(lambda: stream.readline(_MAX_LINE_CHARS), ""), 1):
-                line = Line(number, text)
-                if len(text) == _MAX_LINE_CHARS:
+                # A crash can leave zeros after the last row, and DOS ended a file with Ctrl-Z.
+                line = Line(number, text.rstrip("\x00\x1a"))
+                if len(line.text) == _MAX_LINE_CHARS:
                     raise line.error("The line is too long to be one frame.", "Save the file with one frame a line.")
-                if text.strip(_PADDING):
+                if not line.text:
+                    return
+                if _CONTENT.search(text):
                     yield line
 
 

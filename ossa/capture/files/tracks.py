@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from ossa.arrays import Floats, Ints
-from ossa.capture.frame import Point
+from ossa.capture.files.markersets import KINECT_ORDER, Selection
 
 KINECT_RATE_HZ = 30.0
 
@@ -25,24 +23,16 @@ class Clock:
 @dataclass(frozen=True, slots=True)
 class Tracks:
     kind: str
-    names: tuple[str, ...]
     points: Floats
-    """(n, len(names), 3), in the file's units and axes."""
+    """(n, selected labels, 3), in the file's units and axes. They are converted in place."""
     clock: Clock
     lines: Ints | None = None
     """Each frame's line in the file, for messages."""
+    selection: Selection = KINECT_ORDER
     states: Floats | None = None
-    """(n, len(names)) of `Tracking` values."""
+    """(n, selected labels) of `Tracking` values."""
     people: Floats | None = None
     """Whom each frame shows."""
     units: str | None = None
     up: str | None = None
-    """Set only by a layout that fixes its axes, which are then right-handed too."""
-
-
-KINECT_NAMES = tuple(point.name for point in Point)
-
-
-def per_point(values: Floats) -> Floats:
-    """Rows of 25 equal groups, as (n, 25, group)."""
-    return np.reshape(values, (len(values), len(Point), -1))
+    """The layout's own up axis. While the body agrees with it, the layout's axes are known to be right-handed."""

@@ -1,0 +1,115 @@
+"""From a file's own numbers to a `Recording`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ossa.arrays import Bytes, Floats, Ints
+from ossa.capture.files import garbage, space
+from ossa.capture.files.centres import add_centres
+from ossa.capture.files.clock import seconds
+from ossa.capture.files.options import ReadOptions
+from ossa.capture.files.people import follow
+from ossa.capture.files.tracks import Tracks
+from ossa.capture.files.vectors import SIDES, Body
+from ossa.capture.frame import Point, Recording, SourceInfo, Tracking
+from ossa.errors import OssaError
+
+_LEVEL_COSINE = np.cos(np.radians(10))
+_MARKER_RADIUS_M = 0.008
+_FOOT_MARKER_HEIGHT_M = 0.03
+_THICKEST_SOLE_M = 0.08
+
+
+def nobody() -> OssaError:
+    return OssaError("Nobody is tracked in any frame, so it holds no body points.", "Record it again, in full view.")
+
+
+def assemble(tracks: Tracks, label: str, options: ReadOptions) -> Recording:
+    garbage.drop_non_values(tracks.points)
+    if tracks.states is not None:
+        tracks.points[~(tracks.states > 0)] = np.nan
+    joints = space.main_joints(_body(tracks, _choose(tracks)))
+    matrix = space.to_sensor_space(joints, tracks.units, tracks.up, options)
+    for block in garbage.blocks(tracks.points):
+        block[:] = block @ matrix.T
+    garbage.drop_strays(tracks.points)
+    tracks = _one_person(tracks)
+
+    chosen = _choose(tracks)
+    body = _body(tracks, chosen)
+    floor = _level_floor(body) if tracks.selection.laboratory else None
+    body = add_centres(body, tracks.selection.shoulder_outward)
+    points_m = np.full((len(tracks.points), len(Point), 3), np.nan)
+    for point in Point:
+        if point.name in body:
+            points_m[:, point] = body.pop(point.name)
+    garbage.drop_impossible(points_m)
+    tracking = _tracking(tracks, chosen, points_m)
+    if not tracking.any():
+        raise nobody()
+    times_s = seconds(tracks.clock, len(points_m), tracks.lines, options.rate_hz)
+    floors = None if floor is None else np.tile(floor, (len(points_m), 1))
+    return Recording(SourceInfo(tracks.kind, label), times_s, points_m, tracking, floors)
+
+
+def _choose(tracks: Tracks) -> dict[str, list[int]]:
+    """For each role, the first choice that is there nearly as often as any. Changing between them would jump."""
+    present = ~np.isnan(tracks.points[..., 0])
+    chosen = {}
+    for role, choices in tracks.selection.roles.items():
+        counts = np.array([present[:, choice].all(axis=1).sum() for choice in choices])
+        if counts.any():
+            chosen[role] = choices[int(np.argmax(counts >= 0.8 * counts.max()))]
+    if not chosen:
+        raise nobody()
+    return chosen
+
+
+def _body(tracks: Tracks, chosen: dict[str, list[int]]) -> dict[str, Floats]:
+    points = tracks.points
+    return {role: points[:, at[0]] if len(at) == 1 else points[:, at].mean(axis=1) for role, at in chosen.items()}
+
+
+def _one_person(tracks: Tracks) -> Tracks:
+    if tracks.people is None or (tracks.people == tracks.people[0]).all():
+        return tracks
+    clock = tracks.clock
+    order = next(
+        times for times in (clock.stamps, clock.counts, np.arange(len(tracks.points), dtype=float)) if times is not None
+    )
+    present = (~np.isnan(tracks.points[..., :1])).sum(axis=1)
+    rows = follow(tracks.people, order, np.nansum(tracks.points, axis=1) / present)
+    return replace(
+        tracks,
+        points=tracks.points[rows],
+        states=_take(tracks.states, rows),
+        lines=None if tracks.lines is None else tracks.lines[rows],
+        clock=replace(clock, stamps=_take(clock.stamps, rows), counts=_take(clock.counts, rows)),
+    )
+
+
+def _take(values: Floats | None, rows: Ints) -> Floats | None:
+    return None if values is None else values[rows]
+
+
+def _tracking(tracks: Tracks, chosen: dict[str, list[int]], points_m: Floats) -> Bytes:
+    tracking = np.full(points_m.shape[:2], Tracking.TRACKED, np.uint8)
+    if tracks.states is not None:
+        for point in Point:
+            at = chosen.get(point.name)
+            tracking[:, point] = Tracking.INFERRED if at is None else np.nan_to_num(tracks.states[:, at]).min(axis=1)
+    tracking[np.isnan(points_m[..., 0])] = Tracking.MISSING
+    return tracking
+
+
+def _level_floor(body: Body) -> Floats | None:
+    """A laboratory's floor, unless the person shows that this file's axes are not level."""
+    feet = [body[stem + side][:, 1] for stem in ("heel", "toe") for side in SIDES if stem + side in body]
+    if not feet or not (space.uprights(space.main_joints(body))[:, 1] > _LEVEL_COSINE).any():
+        return None
+    lowest = float(np.nanpercentile(np.fmin.reduce(feet), 10))
+    # Laboratories put their origin on the floor. Where this one has not, the feet must tell.
+    at_origin = -_FOOT_MARKER_HEIGHT_M < lowest < _THICKEST_SOLE_M
+    height = min(0.0, lowest - _MARKER_RADIUS_M) if at_origin else lowest - _FOOT_MARKER_HEIGHT_M
+    return np.array([0.0, 1.0, 0.0, 0.0 - height])

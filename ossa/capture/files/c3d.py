@@ -1,0 +1,52 @@
+"""C3D, through ezc3d. That runs in a process of its own, because a damaged file can crash or hang it."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from ossa.capture.files.limits import check_frames
+from ossa.capture.files.markersets import select
+from ossa.capture.files.tracks import Clock, Tracks
+from ossa.errors import OssaError
+
+_PATIENCE_S = 20.0
+_SLOWEST_BYTES_PER_S = 1e6
+
+
+def is_c3d(start: bytes) -> bool:
+    return len(start) >= 2 and start[1] == 0x50 and 0 < start[0] < 32 and b"\x00" in start
+
+
+def read(path: Path) -> Tracks:
+    with tempfile.TemporaryDirectory(prefix="ossa-") as scratch:
+        _convert(path, Path(scratch))
+        with np.load(Path(scratch, "points.npz")) as found:
+            selection = select([str(label) for label in found["labels"]])
+            points = found["points"][:, selection.labels].astype(np.float64)
+            rate_hz, units = float(found["rate_hz"]), str(found["units"]).strip().lower()
+    check_frames(len(points))
+    if not len(points):
+        raise OssaError("It holds no whole frame.", "Export it again.")
+    return Tracks("c3d", points, Clock(rate_hz=rate_hz), selection=selection, units=units)
+
+
+def _convert(path: Path, scratch: Path) -> None:
+    source = str(path.resolve())
+    if not source.isascii():  # on Windows, ezc3d opens no other names
+        source = Path(shutil.copyfile(path, scratch / "copy.c3d")).name
+    command = [sys.executable, "-P", str(Path(__file__).with_name("c3d_process.py")), source, "points.npz"]
+    patience_s = _PATIENCE_S + path.stat().st_size / _SLOWEST_BYTES_PER_S
+    try:
+        subprocess.run(
+            command, cwd=scratch, stdin=subprocess.DEVNULL, capture_output=True, timeout=patience_s, check=True
+        )
+    except subprocess.CalledProcessError as error:
+        said = error.stderr.decode(errors="replace").strip().splitlines()
+        reason = f" ({said[-1][:120]})" if said else ""
+        raise OssaError(f"It could not be read as C3D{reason}.", "Export it again, as C3D or TRC.") from None
+    except subprocess.TimeoutExpired:
+        raise OssaError("It is a damaged C3D file: reading it never ends.", "Export it again.") from None

@@ -1,0 +1,161 @@
+"""Joint centres from skin markers. docs/files.md gives the sources, and the errors that were measured.
+
+Lengths are in metres, in right-handed axes. A centre that the file gives itself is kept.
+"""
+
+import numpy as np
+
+from ossa.arrays import Floats
+from ossa.capture.files.vectors import SIDES, Body, across, cross, dot, length, typical, unit
+
+_SHOULDER_DEPTH = 0.17  # of the distance between the acromion markers
+# From a lateral marker to its joint, as a share of the segment above, in the model of Rajagopal et al. 2016.
+_HALF_WIDTH = {"Elbow": 0.045 / 0.283, "Knee": 0.055 / 0.404, "Ankle": 0.047 / 0.400}
+_ANKLE_DROP = 0.0175 / 0.400  # the ankle's axis lies below the malleoli
+_HEEL_TO_BALL = 0.219 / 0.400
+_WIDEST_JOINT_M = 0.17
+_TOE_MARKER_HEIGHT_M = 0.02
+_HEAD_BAND_HEIGHT_M = 0.045
+# Where the points that are no joints lie, along the line from mid-hip to mid-shoulder.
+_ABOVE_SHOULDERS_M = {"SpineShoulder": 0.03, "Neck": 0.10}
+_SPINE_MID = 0.55
+
+
+def add_centres(landmarks: Body, shoulder_outward: float) -> dict[str, Floats]:
+    body = dict(landmarks)
+    _add_hips(body)
+    _add_shoulders(body, shoulder_outward)
+    for side in SIDES:
+        _add_arm(body, side)
+        _add_leg(body, side)
+    _add_spine(body)
+    return body
+
+
+def _has(body: Body, *roles: str) -> bool:
+    return all(role in body for role in roles)
+
+
+def _middle(body: Body, stem: str) -> Floats:
+    return (body[stem + "Left"] + body[stem + "Right"]) / 2
+
+
+def _pair(stem: str) -> tuple[str, str]:
+    return stem + "Left", stem + "Right"
+
+
+def _add_hips(body: dict[str, Floats]) -> None:
+    """Harrington et al. 2007, from the pelvis's width and depth."""
+    if not _has(body, "sacrum", *_pair("asis")):
+        return
+    front, span = _middle(body, "asis"), body["asisRight"] - body["asisLeft"]
+    width, depth = typical(length(span)), typical(length(front - body["sacrum"]))
+    right = unit(span)
+    forward = unit(across(front - body["sacrum"], right))
+    between = front - (0.24 * depth + 0.0099) * forward - (0.30 * width + 0.0109) * cross(right, forward)
+    for side, sign in zip(SIDES, (-1, 1), strict=True):
+        body.setdefault("Hip" + side, between + sign * (0.33 * width + 0.0073) * right)
+
+
+def _add_shoulders(body: dict[str, Floats], outward: float) -> None:
+    """Rab et al. 2002: down the trunk from the acromion."""
+    if not _has(body, *_pair("acromion"), *_pair("Hip")):
+        return
+    span = body["acromionRight"] - body["acromionLeft"]
+    width = typical(length(span))
+    down = unit(_middle(body, "Hip") - _middle(body, "acromion"))
+    for side, sign in zip(SIDES, (-1, 1), strict=True):
+        offset = _SHOULDER_DEPTH * down + sign * outward * unit(span)
+        body.setdefault("Shoulder" + side, body["acromion" + side] + width * offset)
+
+
+def _add_arm(body: dict[str, Floats], side: str) -> None:
+    lateral = body.get("lateral_elbow" + side)
+    if lateral is None or "Elbow" + side in body:
+        return
+    if (between := _between_markers(body, "elbow", side)) is not None:
+        body["Elbow" + side] = between
+    elif _has(body, "Wrist" + side, *_pair("Shoulder"), *_pair("Hip")):
+        shoulder, wrist = body["Shoulder" + side], body["Wrist" + side]
+        right = unit(body["ShoulderRight"] - body["ShoulderLeft"])
+        down = unit(across(_middle(body, "Hip") - _middle(body, "Shoulder"), right))
+        arm = unit(lateral - shoulder)
+        # With the arm straight, nothing shows its twist: take the axis that it would carry up from hanging.
+        carried = right - (dot(right, arm) / np.maximum(1 + dot(down, arm), 0.05))[:, None] * (down + arm)
+        body["Elbow" + side] = _hinge_centre("Elbow", side, shoulder, lateral, wrist, unit(carried))[0]
+
+
+def _add_leg(body: dict[str, Floats], side: str) -> None:
+    knee, ankle = (_between_markers(body, joint, side) for joint in ("knee", "ankle"))
+    foot = body["toe" + side] - body["heel" + side] if _has(body, "toe" + side, "heel" + side) else None
+    if _has(body, "lateral_knee" + side, "lateral_ankle" + side, *_pair("Hip")):
+        outer_knee, outer_ankle = body["lateral_knee" + side], body["lateral_ankle" + side]
+        shank = outer_ankle - outer_knee
+        right = unit(body["HipRight"] - body["HipLeft"])
+        if foot is not None:
+            right = unit(right + np.nan_to_num(unit(cross(shank, foot))))
+        inward = _inward(side) * _HALF_WIDTH["Ankle"] * typical(length(shank))
+        guess = outer_ankle + inward * unit(across(right, unit(shank)))
+        centre, axis = _hinge_centre("Knee", side, body["Hip" + side], outer_knee, guess, right)
+        knee = centre if knee is None else knee
+        ankle = outer_ankle + inward * unit(across(axis, unit(shank))) if ankle is None else ankle
+    if knee is not None:
+        body.setdefault("Knee" + side, knee)
+    if ankle is None or "Knee" + side not in body:
+        return
+    down = unit(ankle - body["Knee" + side])
+    shank_m = typical(length(ankle - body["Knee" + side]))
+    body.setdefault("Ankle" + side, ankle + _ANKLE_DROP * shank_m * down)
+    if foot is not None:
+        # Some laboratories put the toe marker on the tip of the shoe rather than over the ball.
+        overhang = max(0.0, typical(length(foot)) - _HEEL_TO_BALL * shank_m)
+        ball = body["toe" + side] - overhang * unit(foot)
+        sunk = 0.0 if overhang > _TOE_MARKER_HEIGHT_M else _TOE_MARKER_HEIGHT_M
+        body.setdefault("Foot" + side, ball + sunk * unit(across(down, unit(foot))))
+
+
+def _inward(side: str) -> int:
+    return 1 if side == "Left" else -1
+
+
+def _between_markers(body: Body, joint: str, side: str) -> Floats | None:
+    """Midway between the lateral and medial markers, unless the medial one was taken off or is no such marker."""
+    if not _has(body, f"lateral_{joint}{side}", f"medial_{joint}{side}"):
+        return None
+    lateral, medial = body[f"lateral_{joint}{side}"], body[f"medial_{joint}{side}"]
+    usable = (length(lateral - medial) < _WIDEST_JOINT_M).sum() >= 0.9 * (~np.isnan(lateral[:, 0])).sum()
+    return (lateral + medial) / 2 if usable else None
+
+
+def _hinge_centre(
+    joint: str, side: str, above: Floats, lateral: Floats, below: Floats, resting_axis: Floats
+) -> tuple[Floats, Floats]:
+    """The centre and the rightward axis of a hinge with one marker. The more it bends, the better it shows its axis."""
+    inward = _inward(side) * _HALF_WIDTH[joint] * typical(length(lateral - above))
+    bend_sign = 1 if joint == "Elbow" else -1
+    centre = lateral + inward * resting_axis
+    for _ in range(3):
+        upper = unit(centre - above)
+        bend = bend_sign * np.nan_to_num(cross(upper, unit(below - centre)))
+        # Squared, so that a straight limb's sideways angle or hyperextension counts for little.
+        axis = unit(across(resting_axis + 3 * length(bend)[:, None] * bend, upper))
+        centre = lateral + inward * axis
+    return centre, axis
+
+
+def _add_spine(body: dict[str, Floats]) -> None:
+    if not _has(body, *_pair("Hip")):
+        return
+    base = _middle(body, "Hip")
+    body.setdefault("SpineBase", base)
+    if not _has(body, *_pair("Shoulder")):
+        return
+    top = _middle(body, "Shoulder")
+    up = unit(top - base)
+    body.setdefault("SpineShoulder", top + _ABOVE_SHOULDERS_M["SpineShoulder"] * up)
+    body.setdefault("SpineMid", base + _SPINE_MID * (body["SpineShoulder"] - base))
+    neck = top + _ABOVE_SHOULDERS_M["Neck"] * up
+    if "head_band" in body:
+        body.setdefault("Head", body["head_band"] + _HEAD_BAND_HEIGHT_M * unit(neck - body["head_band"]))
+    if "Head" in body or "c7" in body:
+        body.setdefault("Neck", neck)

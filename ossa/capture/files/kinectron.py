@@ -1,0 +1,99 @@
+"""Kinectron's JSON: a list of frames, each a body with `joints` or a list of `bodies`."""
+
+import json
+import re
+from array import array
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ossa.capture.files.limits import check_frames
+from ossa.capture.files.text import Text
+from ossa.capture.files.tracks import KINECT_RATE_HZ, Clock, Tracks
+from ossa.capture.frame import Point, Tracking
+from ossa.errors import OssaError
+
+_READ_CHARS = 1 << 20
+_BETWEEN_FRAMES = re.compile(r"[\s,\[\]\x00]*")
+_AGAIN = "Save the recording again."
+
+
+def is_json(text: Text) -> bool:
+    with text.open() as stream:
+        return re.match(r'\s*(\[\s*)?\{\s*"|\s*\[\s*\]\s*$', stream.read(4096)) is not None
+
+
+def read(text: Text) -> Tracks | None:
+    values, stamps, people = array("d"), array("d"), array("d")
+    identities: dict[str, int] = {}
+    for number, frame in enumerate(_frames(text), 1):
+        if number == 1 and not (isinstance(frame, dict) and ("joints" in frame or "bodies" in frame)):
+            return None
+        try:
+            tracked = [
+                body for body in frame.get("bodies", [frame]) if body.get("tracked", True) and body.get("joints")
+            ]
+            for body in tracked or [{}]:
+                values.extend(_joints(body))
+                stamps.append(_number(frame.get("record_timestamp", body.get("record_timestamp"))))
+                people.append(identities.setdefault(str(body.get("trackingId")), len(identities)))
+        except (AttributeError, KeyError, TypeError, ValueError, OverflowError):
+            cause = "It does not have 25 joints with numbers for cameraX, cameraY and cameraZ."
+            raise OssaError(cause, "Mend or delete that frame.", place=f"frame {number}") from None
+        check_frames(len(stamps))
+    if not stamps:
+        return None
+    groups = np.frombuffer(values).reshape(len(stamps), len(Point), 4)
+    times = np.frombuffer(stamps)
+    clock = Clock(rate_hz=KINECT_RATE_HZ) if np.isnan(times).all() else Clock(times, 1e-3)
+    states = groups[..., 3].clip(0, Tracking.TRACKED).round()
+    return Tracks("kinectron", groups[..., :3], clock, states=states, people=np.frombuffer(people), units="m", up="y")
+
+
+def _number(value: Any) -> float:
+    return np.nan if value in (None, "") else float(value)
+
+
+def _joints(body: dict[str, Any]) -> list[float]:
+    if not body:
+        return [np.nan] * 4 * len(Point)
+    if len(body["joints"]) != len(Point):
+        raise ValueError
+    cells = [
+        cell
+        for joint in body["joints"]
+        for cell in (joint["cameraX"], joint["cameraY"], joint["cameraZ"], joint.get("trackingState", 2))
+    ]
+    try:
+        return list(map(float, cells))
+    except (TypeError, ValueError):
+        return list(map(_number, cells))
+
+
+def _frames(text: Text) -> Iterator[Any]:
+    """One at a time, as an hour's would not fit in memory. A last frame that was cut short is left out."""
+    decoder = json.JSONDecoder(parse_float=str)  # most of the numbers are never used
+    buffer, at, lines_before = "", 0, 0
+    with text.open() as stream:
+        while True:
+            if len(buffer) - at < _READ_CHARS:
+                lines_before += buffer.count("\n", 0, at)
+                buffer, at = buffer[at:] + stream.read(4 * _READ_CHARS), 0
+            if gap := _BETWEEN_FRAMES.match(buffer, at):
+                at = gap.end()
+            if at == len(buffer):
+                buffer, at = stream.read(4 * _READ_CHARS), 0
+                if not buffer:
+                    return
+                continue
+            try:
+                frame, at = decoder.raw_decode(buffer, at)
+            except json.JSONDecodeError as error:
+                if not re.search(r"[{}]", buffer[error.pos :]) and not stream.read(1):
+                    return
+                place = f"line {lines_before + error.lineno}"
+                raise OssaError(f"It is not valid JSON: {error.msg}.", _AGAIN, place=place) from None
+            except (RecursionError, ValueError):
+                raise OssaError("It is not JSON that Ossa can read.", _AGAIN) from None
+            yield frame

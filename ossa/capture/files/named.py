@@ -1,0 +1,95 @@
+"""A table with named joint columns in any order. The Azure Kinect's export is one."""
+
+import math
+import re
+import zlib
+from datetime import UTC, datetime
+from functools import partial
+
+import numpy as np
+
+from ossa.capture.files.dialect import Dialect
+from ossa.capture.files.header import Header, find_header
+from ossa.capture.files.markersets import select
+from ossa.capture.files.states import read_state
+from ossa.capture.files.table import CellReader, Table
+from ossa.capture.files.tracks import Clock, Tracks
+from ossa.capture.frame import Tracking
+
+_UNIT_WORDS = frozenset(("", "m", "cm", "mm", "in", "s", "ms", "us", "-"))
+_CLOCK_TIME = re.compile(r"(?:(\d{1,2}):)?(\d{1,2}):(\d\d(?:\.\d+)?)", re.ASCII)
+
+
+def read(table: Table) -> Tracks | None:
+    header = find_header(table)
+    if header is None:
+        return None
+    if len(header.units) > 1:
+        raise header.line.error(f"Its columns mix {' and '.join(sorted(header.units))}.", "Convert them to one unit.")
+    _refuse_half_given(header)
+    selection = select(header.labels)
+    labels = [header.labels[index] for index in selection.labels]
+
+    readers: dict[int, CellReader] = {header.states[label]: read_state for label in labels if label in header.states}
+    if header.time is not None:
+        readers[header.time] = partial(_time, table.dialect)
+    if header.person is not None:
+        readers[header.person] = _identity
+    state_columns = [header.states.get(label, header.levels.get(label)) for label in labels]
+    others = [column for column in (*state_columns, header.time, header.count, header.person) if column is not None]
+    columns = [header.coordinates[label][axis] for label in labels for axis in "xyz"] + others
+    lines, values = table.read(_first_row(table, header), header.width, columns, readers=readers)
+    by_column = {column: values[:, columns.index(column)] for column in others}
+
+    states = None
+    if any(column is not None for column in state_columns):
+        tracked = np.full(len(values), float(Tracking.TRACKED))
+        states = np.stack([tracked if at is None else by_column[at] for at in state_columns], axis=1)
+        states = np.ceil(states.clip(0, Tracking.TRACKED))
+    stamps, counts, people = (
+        None if at is None else by_column[at] for at in (header.time, header.count, header.person)
+    )
+    is_azure = "spine_navel" in header.levels
+    return Tracks(
+        "azure" if is_azure else "csv",
+        values[:, : 3 * len(labels)].reshape(len(values), -1, 3),
+        Clock(stamps, header.seconds_per_tick, counts=counts),
+        lines,
+        selection,
+        states,
+        people,
+        units=next(iter(header.units), None),
+        up="-y" if is_azure else None,
+    )
+
+
+def _refuse_half_given(header: Header) -> None:
+    for label, axes in header.coordinates.items():
+        if len(axes) == 2 and "z" in axes:
+            lacking = "x" if "y" in axes else "y"
+            raise header.line.error(f"{label!r} has no {lacking} column.", "Add it, or delete the other two.")
+
+
+def _first_row(table: Table, header: Header) -> int:
+    """The line after the header, and after a row of units if there is one."""
+    below = next((line for line in table.head if line.number > header.line.number), header.line)
+    is_units = all(cell.lower().strip("()[]") in _UNIT_WORDS for cell in table.cells(below))
+    return (below if is_units else header.line).number + 1
+
+
+def _time(dialect: Dialect, cell: str) -> float:
+    """A number, or a time of day in seconds. Anything else is a gap, which `--rate` can make up for."""
+    if (number := dialect.number(cell)) is not None:
+        return number
+    if clock := _CLOCK_TIME.fullmatch(cell.replace(",", ".")):
+        return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3])
+    try:
+        moment = datetime.fromisoformat(cell)
+    except ValueError:
+        return math.nan
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+def _identity(cell: str) -> float:
+    """A tracking id has more digits than a float, and a person may be named."""
+    return float(zlib.crc32(cell.encode(errors="replace")))

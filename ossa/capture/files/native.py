@@ -1,0 +1,143 @@
+"""Ossa's own `.ossa` format, which docs/files.md lays out. Frames come back bit for bit."""
+
+import json
+import struct
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import BinaryIO
+
+import numpy as np
+from pydantic import BaseModel, ValidationError
+
+from ossa.arrays import Floats
+from ossa.capture.files.limits import check_frames
+from ossa.capture.frame import Frame, Point, Recording, SourceInfo
+from ossa.errors import OssaError
+
+Note = str | float | bool | None
+
+MAGIC = b"\x89OSSA\r\n\x1a"
+BLOCK_FRAMES = 256
+_VERSION = 1
+_VERSION_FIELD = struct.Struct("<H")
+_BLOCK = struct.Struct("<4sII")  # mark, length, CRC-32
+_MARK = b"OSSB"
+_MAX_BLOCK_BYTES = 1 << 20
+_COUNTS = struct.Struct("<HBB")  # frames, then the bytes in each number of the points and of the floors
+_RESTORE = "Restore it from a copy."
+
+
+class Header(BaseModel, strict=True):
+    kind: str
+    label: str
+    rough: bool
+    relative_angles: bool
+    notes: dict[str, bool | int | float | str | None]
+
+
+def encode_start(info: SourceInfo, notes: Mapping[str, Note]) -> bytes:
+    plain = {name: note.item() if isinstance(note, np.generic) else note for name, note in notes.items()}
+    header = Header(
+        kind=info.kind, label=info.label, rough=info.rough, relative_angles=info.relative_angles, notes=plain
+    )
+    return MAGIC + _VERSION_FIELD.pack(_VERSION) + _block(json.dumps(header.model_dump()).encode())
+
+
+def encode_frames(frames: Sequence[Frame]) -> bytes:
+    """One block, of at most `BLOCK_FRAMES`."""
+    points = _narrowed(np.array([frame.points_m for frame in frames], "<f8"))
+    floors = _narrowed(
+        np.array([np.full(4, np.nan) if frame.floor is None else frame.floor for frame in frames], "<f8")
+    )
+    times = np.array([frame.time_s for frame in frames], "<f8")
+    tracking = np.array([frame.tracking for frame in frames], np.uint8)
+    # A byte changes little from one frame to the next, so each is stored with its own history.
+    columns = [part.reshape(len(frames), -1).view(np.uint8) for part in (times, tracking, points, floors)]
+    counts = _COUNTS.pack(len(frames), points.itemsize, floors.itemsize)
+    return _block(counts + zlib.compress(np.hstack(columns).T.tobytes()))
+
+
+def read_header(stream: BinaryIO) -> Header:
+    start = stream.read(len(MAGIC) + _VERSION_FIELD.size)
+    version = int.from_bytes(start[len(MAGIC) :], "little")
+    if version > _VERSION:
+        raise OssaError(f"It was recorded by a newer Ossa, in version {version} of the format.", "Update Ossa.")
+    try:
+        return Header.model_validate(json.loads(_read_block(stream) or b""))
+    except (ValidationError, ValueError, RecursionError):
+        raise OssaError("Its header is damaged.", _RESTORE) from None
+
+
+def read(stream: BinaryIO, label: str) -> Recording:
+    header = read_header(stream)
+    parts = [bytearray() for _ in range(4)]
+    for payload in _blocks(stream):
+        for part, values in zip(parts, _decode(payload), strict=True):
+            part += values
+        check_frames(len(parts[0]) // 8)
+    times_s, points_m, floors = (np.frombuffer(parts[index]) for index in (0, 2, 3))
+    if not len(times_s):
+        raise OssaError("The recording stopped before its first frame was saved.", "Record it again.")
+    if not (np.isfinite(times_s).all() and (np.diff(times_s) >= 0).all()):
+        raise OssaError("Its times are damaged.", _RESTORE)
+    return Recording(
+        SourceInfo(header.kind, label, rough=header.rough, relative_angles=header.relative_angles),
+        times_s - times_s[0],
+        points_m.reshape(-1, len(Point), 3),
+        np.frombuffer(parts[1], np.uint8).reshape(-1, len(Point)),
+        None if np.isnan(floors).all() else floors.reshape(-1, 4),
+    )
+
+
+def _narrowed(values: Floats) -> np.ndarray:
+    with np.errstate(all="ignore"):
+        narrow = values.astype("<f4")
+    return narrow if narrow.astype("<f8").tobytes() == values.tobytes() else values
+
+
+def _block(payload: bytes) -> bytes:
+    if len(payload) > _MAX_BLOCK_BYTES:
+        raise ValueError("the notes of a recording must fit in 1 MB")
+    return _BLOCK.pack(_MARK, len(payload), zlib.crc32(payload)) + payload
+
+
+def _read_block(stream: BinaryIO) -> bytes | None:
+    head = stream.read(_BLOCK.size)
+    if len(head) < _BLOCK.size:
+        return None
+    mark, size, checksum = _BLOCK.unpack(head)
+    payload = stream.read(min(size, _MAX_BLOCK_BYTES))
+    return payload if mark == _MARK and len(payload) == size and zlib.crc32(payload) == checksum else None
+
+
+def _blocks(stream: BinaryIO) -> Iterator[bytes]:
+    """The whole blocks. A crash can tear only the last, so a bad one with a good one after it is damage."""
+    at = stream.tell()
+    while (payload := _read_block(stream)) is not None:
+        yield payload
+        at = stream.tell()
+    stream.seek(at)
+    rest = stream.read(2 * _MAX_BLOCK_BYTES)
+    later = 0
+    while (later := rest.find(_MARK, later + 1)) > 0:
+        stream.seek(at + later)
+        if _read_block(stream) is not None:
+            raise OssaError("Some frames are damaged.", _RESTORE, place=f"byte {at}")
+
+
+def _decode(payload: bytes) -> tuple[bytes, ...]:
+    """Times, tracking, points and floors, with every float widened to 64 bits."""
+    try:
+        count, point_bytes, floor_bytes = _COUNTS.unpack_from(payload)
+        edges = np.cumsum([8, len(Point), 3 * len(Point) * point_bytes, 4 * floor_bytes])
+        raw = zlib.decompressobj().decompress(payload[_COUNTS.size :], count * int(edges[-1]) + 1)
+        rows = np.frombuffer(raw, np.uint8).reshape(edges[-1], count).T
+        times, tracking, points, floors = (np.ascontiguousarray(part) for part in np.hsplit(rows, edges[:-1]))
+        return (
+            times.view("<f8").astype(np.float64).tobytes(),
+            tracking.tobytes(),
+            points.view(f"<f{point_bytes}").astype(np.float64).tobytes(),
+            floors.view(f"<f{floor_bytes}").astype(np.float64).tobytes(),
+        )
+    except (struct.error, zlib.error, ValueError, TypeError):
+        raise OssaError("Some frames are damaged.", _RESTORE) from None

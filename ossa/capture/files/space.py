@@ -1,0 +1,173 @@
+"""A file's units, up axis and handedness, worked out from the body in it."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from ossa.arrays import Floats
+from ossa.capture.files.options import METRES_PER_UNIT, ReadOptions
+from ossa.capture.files.vectors import SIDES, Body, across, cross, dot, length, typical, unit
+from ossa.errors import OssaError
+
+_SAMPLE_FRAMES = 3000
+# Landmarks are near enough to their joints to tell size and direction.
+_STAND_INS = {
+    "Shoulder": "acromion",
+    "Elbow": "lateral_elbow",
+    "Wrist": "Wrist",
+    "Hip": "asis",
+    "Knee": "lateral_knee",
+    "Ankle": "lateral_ankle",
+    "Foot": "toe",
+}
+_ADULT_M = {
+    ("Hip", "Knee"): 0.41,
+    ("Knee", "Ankle"): 0.41,
+    ("Shoulder", "Elbow"): 0.28,
+    ("Elbow", "Wrist"): 0.25,
+    ("Shoulder", "Hip"): 0.49,
+}
+# From a small child to a very tall adult. The span is under 2.54, so centimetres and inches never both fit.
+_SMALLEST, _LARGEST = 0.53, 1.33
+_TURNS = {
+    "y": ((1, 0, 0), (0, 1, 0), (0, 0, 1)),
+    "-y": ((-1, 0, 0), (0, -1, 0), (0, 0, 1)),
+    "z": ((1, 0, 0), (0, 0, 1), (0, -1, 0)),
+    "-z": ((1, 0, 0), (0, 0, -1), (0, 1, 0)),
+    "x": ((0, -1, 0), (1, 0, 0), (0, 0, 1)),
+    "-x": ((0, 1, 0), (-1, 0, 0), (0, 0, 1)),
+}
+_ASK_UNITS = "Give the unit of its lengths with --units m, cm, mm or in."
+_ASK_UP = "Name the axis that points up with --up x, y, z, -x, -y or -z."
+
+Joints = dict[str, Floats]
+"""(frames, 2, 3) for the left and right of each main joint."""
+
+
+def main_joints(body: Body) -> Joints:
+    """From frames spread evenly over those that show somebody."""
+    seen = np.flatnonzero(np.any([~np.isnan(points[:, 0]) for points in body.values()], axis=0))
+    frames = seen[:: len(seen) // _SAMPLE_FRAMES + 1]
+
+    def pick(*roles: str) -> Floats:
+        return next((body[role][frames] for role in roles if role in body), np.full((len(frames), 3), np.nan))
+
+    return {
+        joint: np.stack([pick(joint + side, landmark + side) for side in SIDES], axis=1)
+        for joint, landmark in _STAND_INS.items()
+    }
+
+
+def to_sensor_space(joints: Joints, units: str | None, up: str | None, options: ReadOptions) -> Floats:
+    """The matrix from the file's coordinates to metres, Y up and right-handed. `units` and `up` are the file's word."""
+    scale = _metres_per_unit(_size(joints), units, options.units)
+    joints = {name: points * scale for name, points in joints.items()}
+    axis = options.up or _up_axis(joints, up)
+    mirror = -1.0 if axis != up and _facing(joints) < -0.15 else 1.0
+    return np.asarray(scale * np.diag([mirror, 1.0, 1.0]) @ np.array(_TURNS[axis]))
+
+
+def uprights(joints: Joints) -> Floats:
+    """(guesses, 3): the direction from feet to head. Someone who never stands straight gives two guesses, or none."""
+    shoulder, hip, knee, ankle = (_middle(joints[name]) for name in ("Shoulder", "Hip", "Knee", "Ankle"))
+    chain = (hip, knee, ankle) if np.isnan(shoulder).all() else (shoulder, hip, knee, ankle)
+    reach = chain[0] - ankle
+    # Standing straight puts the body over the feet, which says more than a trunk that may lean.
+    straight = length(reach) > 0.95 * sum(length(a - b) for a, b in pairwise(chain))
+    straight &= ~(length(hip - ankle) < length(shoulder - hip))  # legs that the tracker has lost
+    if straight.sum() >= max(1, 0.05 * len(reach)):
+        return _usual_direction(reach[straight])[None]
+    trunk, shank = _usual_direction(shoulder - hip), _usual_direction(knee - ankle)
+    # In a chair the trunk and shanks are upright; in a crouch they lean, but the shoulders stay over the feet.
+    guesses = np.array([trunk, unit(np.nansum([trunk, shank, _usual_direction(reach)], axis=0))])
+    return np.asarray(guesses[length(guesses) > 0.5])
+
+
+def _usual_direction(vectors: Floats) -> Floats:
+    return unit(np.array([typical(values) for values in unit(vectors).T]))
+
+
+def _middle(pair: Floats) -> Floats:
+    """Between left and right, or on the only side that the file has."""
+    sides = [side for side in (0, 1) if not np.isnan(pair[:, side]).all()] or [0]
+    return np.asarray(pair[:, sides].mean(axis=1))
+
+
+def _size(joints: Joints) -> float:
+    """The body's size in the file's units, for each metre of an average adult's."""
+    ratios = []
+    for (a, b), adult_m in _ADULT_M.items():
+        lengths = length(joints[a] - joints[b])
+        ratios.append(typical(lengths[lengths > 0]) / adult_m)
+    size = typical(np.array(ratios))
+    if np.isnan(size):
+        raise OssaError("It holds no body points that make up a limb.", "Choose a recording in which someone is seen.")
+    return size
+
+
+def _metres_per_unit(size: float, declared: str | None, asked: str | None) -> float:
+    fitting = next((name for name, metres in METRES_PER_UNIT.items() if _SMALLEST <= size * metres <= _LARGEST), None)
+    claimed = asked or declared
+    if claimed in METRES_PER_UNIT and claimed != fitting:
+        ratio = size * METRES_PER_UNIT[claimed]
+        if (asked or not fitting) and 0.3 < ratio < 1.5:
+            return METRES_PER_UNIT[claimed]
+        # A header that is wrong tenfold is a slip. One that is nearer may be right about an unusual body.
+        if asked or not fitting or 0.2 < ratio < 5:
+            raise OssaError(f"In {claimed}, the person would be about {1.72 * ratio:.3g} m tall.", _ASK_UNITS)
+    if fitting is None:
+        raise OssaError(f"The person is about {1.72 * size:.3g} units tall, which fits no known unit.", _ASK_UNITS)
+    return METRES_PER_UNIT[fitting]
+
+
+def _up_axis(joints: Joints, declared: str | None) -> str:
+    guesses = uprights(joints)
+    tilts_deg = {axis: np.degrees(np.arccos(np.clip(guesses @ turn[1], -1, 1))) for axis, turn in _TURNS.items()}
+    if declared and (not len(guesses) or tilts_deg[declared].min() < 60):
+        return declared
+    if not len(guesses):
+        raise OssaError("It shows too little of the body to tell which way is up.", _ASK_UP)
+    # Cameras have Y up or down and may be tilted by 40 degrees, so those come first.
+    limits_deg = dict.fromkeys(_TURNS, 45) | {"y": 48, "-y": 48}
+    axis = next((axis for axis in _TURNS if tilts_deg[axis].max() < limits_deg[axis]), None)
+    if axis is None:
+        raise OssaError("The person is not clearly upright along any axis.", _ASK_UP)
+    if _may_be_lying(joints, axis):
+        raise OssaError(f"The person may be upright along {axis}, or lying down.", _ASK_UP)
+    return axis
+
+
+def _may_be_lying(joints: Joints, axis: str) -> bool:
+    """Whether a body that points along this axis could as well be on a couch, with Y or Z up."""
+    hip, shoulder = _middle(joints["Hip"]), _middle(joints["Shoulder"])
+    heights = joints["Ankle"] @ np.array(_TURNS[axis][1])
+    if -0.03 < typical(np.fmin(heights[:, 0], heights[:, 1])) < 0.2:
+        return False  # the feet are on a floor at zero
+    if _travel_m(hip) > 0.15 and not _travel_m(shoulder) < 0.15:
+        return False
+    if axis in ("y", "-y"):
+        # A laboratory with Z up has its couch lower than a camera has its subject far.
+        return 0.04 < typical(hip[:, 2]) < 1.1 and 0.04 < typical(shoulder[:, 2]) < 1.1 and _is_straight(joints)
+    return True
+
+
+def _is_straight(joints: Joints) -> bool:
+    reach = length(joints["Shoulder"] - joints["Ankle"])
+    return typical(reach) > 2 * typical(length(joints["Shoulder"] - joints["Hip"]))
+
+
+def _travel_m(points: Floats) -> float:
+    present = points[~np.isnan(points[:, 0])]
+    return float(length(np.diff(np.percentile(present, (2, 98), axis=0), axis=0))[0]) if len(present) else np.nan
+
+
+def _facing(joints: Joints) -> float:
+    """Positive if toes, knees and elbows point as they do when left is left in right-handed axes."""
+    to_right = unit(np.nansum([unit(joints[name][:, 1] - joints[name][:, 0]) for name in ("Hip", "Shoulder")], axis=0))
+    right = to_right[:, None]
+    thigh, shank = unit(joints["Knee"] - joints["Hip"]), unit(joints["Ankle"] - joints["Knee"])
+    arm, forearm = unit(joints["Elbow"] - joints["Shoulder"]), unit(joints["Wrist"] - joints["Elbow"])
+    toes = dot(cross(shank, unit(across(joints["Foot"] - joints["Ankle"], shank))), right)
+    knees, elbows = dot(cross(shank, thigh), right), dot(cross(arm, forearm), right)
+    votes = [(toes, 0.5), (knees, 1.0), (elbows, 0.5)]
+    return float(sum(weight * np.nanmean(vote) for vote, weight in votes if not np.isnan(vote).all()))

@@ -1,0 +1,39 @@
+"""Arithmetic on one vector a frame. A gap is NaN, and stays so."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ossa.arrays import Floats
+
+Body = Mapping[str, Floats]
+"""(n, 3) by role: a `Point`'s name, or a landmark such as `asisLeft`."""
+
+SIDES = ("Left", "Right")
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    return np.asarray(np.einsum("...i,...i->...", a, b))
+
+
+def length(vectors: Floats) -> Floats:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.maximum(length(vectors), 1e-12)[..., None]
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    return np.asarray(np.cross(a, b), np.float64)
+
+
+def across(vectors: Floats, axis: Floats) -> Floats:
+    """The part at right angles to a unit axis."""
+    return vectors - dot(vectors, axis)[..., None] * axis
+
+
+def typical(values: Floats) -> float:
+    """The median of the values that are there, or NaN."""
+    present = values[np.isfinite(values)]
+    return float(np.median(present)) if present.size else np.nan
