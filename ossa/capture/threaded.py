@@ -34,8 +34,11 @@ _HINTS = {
 class Device(Protocol):
     """An open sensor. It is opened, read and closed on one thread."""
 
-    def read(self) -> Frame | None:
-        """A new frame, timed by the device's own clock, or None if there is none yet. It may block briefly."""
+    def read(self) -> Frame | SensorStatus | None:
+        """A new frame, timed by the device's own clock, or None if there is none yet. It may block briefly.
+
+        A status tells of a fault that the driver mends by itself if the device is left open.
+        """
 
     def close(self) -> None: ...
 
@@ -117,7 +120,11 @@ class ThreadedSensor:
         last_device_s = None
         while not self._closing.is_set():
             frame, now_s = device.read(), self._clock_s()
-            if frame is not None and frame.time_s != last_device_s:
+            if isinstance(frame, SensorStatus):
+                self._status, alive_s = frame, now_s
+                self._timeline.restart()
+                self._closing.wait(_POLL_S)
+            elif frame is not None and frame.time_s != last_device_s:
                 last_device_s, alive_s, self._heard_s = frame.time_s, now_s, now_s
                 self._status = _status(Link.STREAMING)
                 self._frames.append(replace(frame, time_s=self._timeline.place(frame.time_s, now_s)))

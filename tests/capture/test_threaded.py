@@ -4,7 +4,7 @@ import pytest
 
 from ossa.capture import threaded
 from ossa.capture.frame import Frame, SourceInfo
-from ossa.capture.sensor import Link
+from ossa.capture.sensor import Link, SensorStatus
 from ossa.capture.threaded import LinkDown, ThreadedSensor
 
 HUNG_S = 30
@@ -47,8 +47,8 @@ class Rig:
         return self
 
     def read(self):
-        device_s = self._step("read")
-        return None if device_s is None else Frame.empty(device_s)
+        step = self._step("read")
+        return Frame.empty(step) if isinstance(step, float) else step
 
     def close(self):
         self.threads.add(threading.current_thread())
@@ -122,6 +122,18 @@ def test_unplugging_loses_no_frame_and_the_gap_keeps_its_length(rig):
     rig.now_s += 20
     rig.do(OPENS, 7.6, 7.7)
     assert rig.times() == pytest.approx([0.0, 0.5, 20.5, 20.6])
+
+
+def test_a_device_that_mends_itself_is_left_open(rig):
+    unplugged = SensorStatus(Link.UNPLUGGED, "Plug it in.")
+    rig.do(OPENS, 7.0, unplugged)
+    rig.now_s += 20
+    rig.do(unplugged, NOTHING)
+    assert rig.sensor.status == unplugged
+    rig.do(7.1)
+    assert rig.sensor.status.link is Link.STREAMING
+    assert rig.times() == [0.0, 20.0]
+    assert "close" not in rig.calls
 
 
 @pytest.mark.parametrize("reset_s", [0.0, 9e6])
