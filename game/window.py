@@ -52,7 +52,6 @@ def open_window(tier: Tier | None = None, fullscreen: bool = False) -> "GameWind
     """Without a `tier`, it follows `GL_RENDERER`."""
     pyglet.options.shadow_window = False
     pyglet.options.debug_gl = False
-    pyglet.options.dpi_scaling = "stretch"
     with ExitStack() as stack:
         try:
             # Importing these loads the system's OpenGL and windowing libraries, which may be missing.
@@ -62,7 +61,8 @@ def open_window(tier: Tier | None = None, fullscreen: bool = False) -> "GameWind
             config = Config(  # type: ignore[abstract]  # pyglet matches it to the platform's own
                 major_version=3, minor_version=3, forward_compatible=True, double_buffer=True, depth_size=24
             )
-            window = Window(*_SIZE, caption="Ossa", resizable=True, config=config)
+            screen = pyglet.display.get_display().get_default_screen()
+            window = Window(*_first_size(screen.width, screen.height), caption="Ossa", resizable=True, config=config)
             stack.callback(window.close)
             ctx = moderngl.create_context(require=330)
         except Exception as error:  # each platform has exceptions of its own
@@ -70,6 +70,12 @@ def open_window(tier: Tier | None = None, fullscreen: bool = False) -> "GameWind
         window.set_minimum_size(*_SMALLEST_SIZE)
         window.set_fullscreen(fullscreen)
         return GameWindow(window, ctx, tier, stack)
+
+
+def _first_size(screen_width: int, screen_height: int) -> tuple[int, int]:
+    """Larger on a dense screen, and never larger than the screen."""
+    scale = min(max(1, screen_height / 1080), screen_width / _SIZE[0], screen_height / _SIZE[1])
+    return round(_SIZE[0] * scale), round(_SIZE[1] * scale)
 
 
 class GameWindow:
@@ -85,10 +91,13 @@ class GameWindow:
         self._orbit = Orbit()
         self._game: Playable | None = None
         self._leaving = False
+        self._fullscreen = window.fullscreen
+        self._last_pressed = 0
         self._held = key.KeyStateHandler()
         window.push_handlers(
             on_close=self._on_close,
             on_key_press=self._on_key_press,
+            on_key_release=self._on_key_release,
             on_mouse_drag=self._on_mouse_drag,
             on_mouse_scroll=self._on_mouse_scroll,
         )
@@ -137,8 +146,9 @@ class GameWindow:
                 time.sleep(max(0.0, started_s + now_s + _FRAME_S - time.perf_counter()))
 
     def _take_events(self) -> None:
-        self._window.switch_to()
         self._window.dispatch_events()
+        self._window.set_fullscreen(self._fullscreen)
+        self._window.switch_to()
         # On a dense screen the framebuffer has more pixels than the window has points.
         width, height = (max(side, 1) for side in self._window.get_framebuffer_size())
         self._ctx.screen.viewport = self._ctx.screen.scissor = (0, 0, width, height)
@@ -150,15 +160,24 @@ class GameWindow:
     def _on_key_press(self, symbol: int, modifiers: int) -> bool:
         from pyglet.window import key
 
-        if symbol == key.F11 or (symbol == key.ESCAPE and self._window.fullscreen):
-            self._window.set_fullscreen(not self._window.fullscreen)
-        elif symbol == key.ESCAPE:
-            self._leaving = True
-        elif symbol == key.SPACE and self._game:
+        self._last_pressed = symbol
+        if symbol == key.SPACE and self._game:
             self._game.toggle_pause()
         elif symbol == key.R:
             self._orbit.turn_deg, self._orbit.tilt_deg, self._orbit.zoom = 0.0, 0.0, 1.0
-        return True
+        return True  # or pyglet would close the window on Esc
+
+    def _on_key_release(self, symbol: int, modifiers: int) -> None:
+        """Full screen makes the window anew. Were that done on the press, the key could stay down for ever."""
+        from pyglet.window import key
+
+        if symbol != self._last_pressed:
+            return
+        self._last_pressed = 0
+        if symbol == key.F11 or (symbol == key.ESCAPE and self._fullscreen):
+            self._fullscreen = not self._fullscreen
+        elif symbol == key.ESCAPE:
+            self._leaving = True
 
     def _on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         self._turn(dx * _DRAG_DEG / self._window.height, dy * _DRAG_DEG / self._window.height)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -15,6 +15,8 @@ from ossa.paths import bundled
 
 Colour = tuple[float, float, float]
 """sRGB, from 0 to 1."""
+
+_SHADES = 256
 
 
 def _parse_colour(code: object) -> Colour:
@@ -38,7 +40,6 @@ class Colours(_Table):
     floor_lines: _Hex
     bone: _Hex
     panel: _Hex
-    panel_edge: _Hex
     track: _Hex
     text: _Hex
     quiet_text: _Hex
@@ -48,6 +49,7 @@ class Colours(_Table):
     alert: _Hex
     withheld: _Hex
     withheld_panel: _Hex
+    withheld_track: _Hex
     force: _Hex
 
 
@@ -55,13 +57,17 @@ class LoadScale(_Table):
     scale: tuple[_Hex, ...] = Field(min_length=2)
 
     def colours(self, loads: Floats) -> Floats:
-        """(n, 3) for loads from 0 to 1. Greater loads keep the last colour."""
-        stops = np.linspace(0, 1, len(self.scale))
-        return np.stack([np.interp(loads, stops, channel) for channel in zip(*self.scale, strict=True)], axis=-1)
+        """(n, 3) for loads from 0 to 1. Greater loads keep the last colour, and a NaN takes the first."""
+        return np.asarray(self._shades[(np.fmin(np.fmax(loads, 0), 1) * (_SHADES - 1)).astype(int)])
 
     def colour(self, load: float) -> Colour:
-        red, green, blue = self.colours(np.array([load]))[0].tolist()
+        red, green, blue = self._shades[int(min(load, 1) * (_SHADES - 1)) if load > 0 else 0].tolist()
         return red, green, blue
+
+    @cached_property
+    def _shades(self) -> Floats:
+        loads, stops = np.linspace(0, 1, _SHADES), np.linspace(0, 1, len(self.scale))
+        return np.column_stack([np.interp(loads, stops, channel) for channel in zip(*self.scale, strict=True)])
 
 
 class Fonts(_Table):

@@ -54,7 +54,7 @@ class TorqueHUDSystem(esper.Processor):
                 esper.add_component(entity, _trace(times_s - playback.time_s, np.abs(past_loads)))
 
         esper.add_component(patient, _weight_shares(support))
-        esper.add_component(exercise, _captions(briefing, score, subject))
+        esper.add_component(exercise, _captions(briefing, score, playback, subject))
 
 
 def _references_nm(actuator: Actuator) -> Floats:
@@ -139,7 +139,7 @@ def _weight_shares(support: SupportForces) -> WeightShares:
     return WeightShares((left, both_legs - left, 100 - both_legs))
 
 
-def _captions(briefing: Briefing, score: Score, subject: Subject) -> Captions:
+def _captions(briefing: Briefing, score: Score, playback: Playback, subject: Subject) -> Captions:
     source = briefing.source
     caveats = ["Torques are rough estimates from one camera" if source.rough else "Torques are estimates"]
     if subject.mass_assumed:
@@ -151,7 +151,7 @@ def _captions(briefing: Briefing, score: Score, subject: Subject) -> Captions:
         demonstration="Demonstration, not a real person" if source.kind == "demo" else "",
         measure=_with_unit(score.value, score.unit),
         target=f"Target {_with_unit(score.target, score.unit)}",
-        warning="Ease off" if score.past_limit else "",
+        warning="Ease off" if score.past_limit and not (playback.paused or playback.ended) else "",
     )
 
 

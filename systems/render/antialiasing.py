@@ -11,7 +11,7 @@ class Multisampler:
     def __init__(self, resources: Resources, samples: int) -> None:
         self._ctx = resources.ctx
         self._samples = samples
-        self._copy = resources.square(resources.program("screen", "copy"))
+        self._copy = resources.disc(resources.program("copy", "copy"))
         self._buffers = resources.keep(Resources(self._ctx))
         self._size_px = (0, 0)
 

@@ -1,11 +1,10 @@
-"""What is said over the stage: the demonstration's label, hints, "ease off", the pause and the result."""
+"""What is said over the stage: the demonstration's label, hints, the pause and the result."""
 
 from components.exercise import Playback, Score
-from components.hud import Captions
 from systems.render.box import Box
 from systems.render.painter import Painter, Style, text_width
 from systems.render.typesetting import LINE_HEIGHT, fit
-from systems.render.widgets import panel, warning_sign
+from systems.render.widgets import panel
 from systems.theme import theme
 
 LABEL_HEIGHT = 36
@@ -21,9 +20,7 @@ def paint_demonstration_label(painter: Painter, stage: Box, unit: float, words: 
     painter.text(words, label.inset(12 * unit, 0), style, "centre")
 
 
-def paint_banners(
-    painter: Painter, stage: Box, unit: float, score: Score, playback: Playback, captions: Captions
-) -> None:
+def paint_banners(painter: Painter, stage: Box, unit: float, score: Score, playback: Playback) -> None:
     colours = theme().colours
     advice = [
         (playback.hint, Style(30 * unit, colours.text, "strong")),
@@ -41,8 +38,6 @@ def paint_banners(
     elif playback.paused:
         _paint_card(painter, stage, unit, [("Paused", heading), *advice], 0.5)
     else:
-        if captions.warning:
-            stage = stage.trim(top=_paint_warning(painter, stage, unit, captions.warning) + 10 * unit)
         _paint_card(painter, stage, unit, advice, 0.0)
 
 
@@ -50,30 +45,21 @@ def _limit_events(count: int) -> str:
     return {0: "", 1: "Past a limit once"}.get(count, f"Past a limit {count} times")
 
 
-def _paint_warning(painter: Painter, stage: Box, unit: float, words: str) -> float:
-    colours = theme().colours
-    style = Style(52 * unit, colours.on_bright, "bold")
-    height = 72 * unit
-    box = stage.row(0, height).centred(text_width(words, style) + 116 * unit, height).snapped()
-    painter.box(box, colours.alert, 16 * unit)
-    warning_sign(painter, (box.left + 46 * unit, box.centre[1]), 44 * unit, colours.on_bright, colours.alert)
-    painter.text(words, box.trim(left=86 * unit), style)
-    return height
-
-
 def _paint_card(painter: Painter, stage: Box, unit: float, paragraphs: list[tuple[str, Style]], down: float) -> None:
     """A panel as tall as its paragraphs need, from 0 at the stage's top to 1 at its bottom."""
+    colours = theme().colours
     width, padding, spacing = min(_WIDEST * unit, stage.width), 20 * unit, 6 * unit
     shown = [(words, style) for words, style in paragraphs if words]
     if not shown:
         return
+    width = min(width, max(text_width(words, style) for words, style in shown) + 4 * padding)
     for most_lines in (3, 2, 1):
         heights = [_height(words, style, width - 2 * padding, most_lines) + spacing for words, style in shown]
         height = sum(heights) + 1.5 * padding
         if height <= stage.height:
             break
     card = stage.centred(width, stage.height).row(down * (stage.height - height), height)
-    panel(painter, card.snapped(), unit)
+    panel(painter, card.snapped(), unit, edge=colours.track)
     rest = card.inset(padding, 0.75 * padding)
     for (words, style), paragraph_height in zip(shown, heights, strict=True):
         painter.text(words, rest.row(0, paragraph_height), style, "centre", most_lines)

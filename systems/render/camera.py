@@ -15,7 +15,7 @@ _TAN_HALF_VIEW = 0.24
 
 _BONE_REACH_M = 0.1
 """From a bone's centre to the outside of the body."""
-_SPARE_M = 0.05
+_SPARE_M = 0.02
 _SWAY_M = 0.12
 """The person may move this far before the camera follows."""
 _FOLLOW_S, _WIDEN_S, _NARROW_S = 0.7, 0.35, 15.0

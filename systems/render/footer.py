@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from components.hud import Captions
 from systems.render.box import Box
 from systems.render.painter import Painter, Style, text_width
@@ -12,7 +10,8 @@ from systems.theme import theme
 KeyHint = tuple[str, str]
 """A key and what it does."""
 
-_DOT = "  \N{MIDDLE DOT}  "
+_DOT = " \N{MIDDLE DOT} "
+_LEGEND_STEPS = 6
 
 
 def paint_footer(
@@ -38,10 +37,10 @@ def _paint_legend(painter: Painter, row: Box, unit: float) -> float:
     quiet = Style(18 * unit, colours.quiet_text)
     used = painter.text("Joint load", row, Style(20 * unit, colours.text)) + 14 * unit
     used += painter.text("low", row.trim(left=used), quiet) + 12 * unit
-    loads = np.linspace(0, 1, 33)
-    points = np.column_stack((row.left + used + loads * 96 * unit, np.full_like(loads, row.centre[1] + unit)))
-    painter.line(points, 10 * unit, theme().load.colours(loads))
-    used += 108 * unit
+    for step in range(_LEGEND_STEPS):
+        centre = (row.left + used + 4 * unit, row.centre[1] + unit)
+        painter.disc(centre, (4 + 0.8 * step) * unit, theme().load.colour(step / (_LEGEND_STEPS - 1)))
+        used += (15 + 1.6 * step) * unit
     return used + painter.text("high", row.trim(left=used), quiet)
 
 

@@ -32,10 +32,10 @@ def paint_arrows(painter: Painter, view: View, support: SupportForces, mass_kg: 
         width = 0.014 * view.px_per_m
         head = (tip - tail) * min(4 * width / length_px, 0.7)
         barb = 0.45 * head[::-1] * (1, -1)
-        corners = [(x, y) for x, y in (tip, tip - head + barb, tip - head - barb)]
-        painter.line(view.to_pixels(centre_m + _RING_M), 0.5 * width, colours.force)
-        for colour, border in ((colours.backdrop, 0.3 * width), (colours.force, 0.0)):
-            painter.line(np.array([tail, tip - head]), width + 2 * border, colour)
+        corners = np.array([tip, tip - head + barb, tip - head - barb]).tolist()
+        painter.line(view.to_pixels(centre_m + _RING_M).tolist(), 0.5 * width, colours.force)
+        for colour, border in ((colours.backdrop, 0.18 * width), (colours.force, 0.0)):
+            painter.line([tail.tolist(), (tip - head).tolist()], width + 2 * border, colour)
             painter.wedge(corners, 0.6 + border, colour)
 
 
@@ -43,11 +43,14 @@ def paint_shares(painter: Painter, stage: Box, unit: float, shares: WeightShares
     """In the stage's bottom corners, each on its own leg's side."""
     colours = theme().colours
     left, right, seat = shares.percent or (None, None, None)
-    strip = stage.row(stage.height - 62 * unit, 62 * unit).inset(8 * unit, 0)
-    entries: list[tuple[str, int | None, Align]] = [("Left leg", left, "left"), ("Right leg", right, "right")]
+    strip = stage.row(stage.height - 62 * unit, 62 * unit).centred(min(stage.width, 540 * unit) - 16 * unit, 62 * unit)
+    entries: list[tuple[str, int | None, Box, Align]] = [
+        ("Left leg", left, strip, "left"),
+        ("Right leg", right, strip, "right"),
+    ]
     if seat:
-        entries.append(("Seat", seat, "centre"))
-    for name, percent, align in entries:
+        entries.append(("Seat", seat, strip.row(-72 * unit, strip.height), "left"))
+    for name, percent, box, align in entries:
         share, colour = ("\N{EN DASH}", colours.withheld) if percent is None else (f"{percent}%", colours.force)
-        painter.text(share, strip.row(0, 38 * unit), Style(40 * unit, colour, "bold"), align)
-        painter.text(name, strip.row(38 * unit, 22 * unit), Style(20 * unit, colours.text), align)
+        painter.text(share, box.row(0, 38 * unit), Style(40 * unit, colour, "bold"), align)
+        painter.text(name, box.row(38 * unit, 22 * unit), Style(20 * unit, colours.text), align)

@@ -1,16 +1,27 @@
 """A gauge's card: the muscle group, its torque, the limit, a bar and the trace."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from components.hud import Gauge, GaugeState, Trace
 from systems.render.box import Box
 from systems.render.layout import CARD_SIZE
-from systems.render.painter import Painter, Style, text_width
+from systems.render.painter import Align, Painter, Style, text_width
+from systems.render.typesetting import CAPITAL_HEIGHT
 from systems.render.widgets import bar, panel, warning_sign
-from systems.theme import theme
+from systems.theme import Colour, theme
 
 _LEAST_TRACE_LOAD = 0.4
 """The trace's height spans at least this load, so that noise stays small."""
+_TALL_CARD = 236
+"""From this height, the number has the card's width to itself and is drawn larger."""
+
+
+class _Inks(NamedTuple):
+    bright: Colour
+    quiet: Colour
+    warning: Colour | None
 
 
 def paint_gauge(painter: Painter, card: Box, screen_unit: float, gauge: Gauge, trace: Trace) -> None:
@@ -18,64 +29,80 @@ def paint_gauge(painter: Painter, card: Box, screen_unit: float, gauge: Gauge, t
     unit = min(card.width / CARD_SIZE[0], card.height / CARD_SIZE[1], screen_unit)
     withheld = gauge.state is GaugeState.WITHHELD
     warning = {GaugeState.NEAR_LIMIT: colours.caution, GaugeState.PAST_LIMIT: colours.alert}.get(gauge.state)
-    bright, quiet = (colours.withheld, colours.withheld) if withheld else (colours.text, colours.quiet_text)
+    inks = (
+        _Inks(colours.withheld, colours.withheld, None)
+        if withheld
+        else _Inks(colours.text, colours.quiet_text, warning)
+    )
     panel(painter, card, unit, colours.withheld_panel if withheld else None, warning)
     inside = card.inset(16 * unit, 11 * unit)
 
     heading = inside.row(0, 30 * unit)
-    side = painter.text((gauge.side or "").upper(), heading, Style(18 * unit, quiet, "bold"), "right")
-    painter.text(gauge.muscles, heading.trim(right=side + 8 * unit), Style(27 * unit, bright, "strong"))
+    side = painter.text((gauge.side or "").upper(), heading, Style(18 * unit, inks.quiet, "bold"), "right")
+    painter.text(gauge.muscles, heading.trim(right=side + 8 * unit), Style(27 * unit, inks.bright, "strong"))
 
-    middle = inside.row(32 * unit, 58 * unit)
-    label, reference = middle.row(6 * unit, 22 * unit), middle.row(29 * unit, 26 * unit)
-    used = max(
-        painter.text(gauge.reference_label, label, Style(19 * unit, warning or quiet, "strong"), "right"),
-        painter.text(gauge.reference, reference, Style(23 * unit, warning or bright, "strong"), "right"),
-    )
-    if gauge.state is GaugeState.PAST_LIMIT:
-        sign = (middle.right - used - 20 * unit, middle.centre[1])
-        warning_sign(painter, sign, 28 * unit, colours.alert, colours.on_bright)
-        used += 36 * unit
-    reading = middle.trim(right=used + 10 * unit)
-    if withheld:
-        painter.text(gauge.reason, reading, Style(24 * unit, colours.text, "strong"), most_lines=2)
+    if card.height >= _TALL_CARD * unit:
+        middle = inside.row(34 * unit, 118 * unit)
+        reading, reference = middle.row(0, 88 * unit), middle.row(88 * unit, 28 * unit)
+        _paint_reference(painter, reference, reference, "left", unit, gauge, inks)
+        used = 0.0
     else:
-        unit_style = Style(26 * unit, quiet, "strong")
-        number = reading.trim(right=text_width("Nm", unit_style) + 6 * unit)
-        width = painter.text(gauge.reading, number, Style(68 * unit, warning or bright, "bold"))
-        painter.text("Nm", reading.trim(left=width + 6 * unit, top=28 * unit), unit_style)
+        reading = middle = inside.row(33 * unit, 58 * unit)
+        label, reference = middle.row(4 * unit, 22 * unit), middle.row(28 * unit, 26 * unit)
+        used = _paint_reference(painter, label, reference, "right", unit, gauge, inks) + 8 * unit
+    if gauge.state is GaugeState.PAST_LIMIT:
+        size = 0.5 * reading.height
+        warning_sign(
+            painter, (reading.right - used - 0.55 * size, reading.centre[1]), size, colours.alert, colours.on_bright
+        )
+        used += 1.2 * size
+    _paint_reading(painter, reading.trim(right=used), unit, gauge, inks)
 
-    level = inside.row(93 * unit, 10 * unit).snapped()
-    bar(painter, level, gauge.load, colours.alert if gauge.load > 1 else theme().load.colour(gauge.load))
+    level = Box(inside.left, middle.bottom + 3 * unit, inside.width, 10 * unit).snapped()
+    track = colours.withheld_track if withheld else colours.track
+    bar(painter, level, gauge.load, warning or theme().load.colour(gauge.load), track)
     if gauge.limited:
-        stop = level.column(level.width - 4 * unit, 4 * unit).inset(0, -4 * unit)
-        painter.box(stop, warning or bright, unit)
-    _paint_trace(painter, inside.trim(top=110 * unit, right=3 * unit), unit, gauge, trace)
+        painter.box(level.column(level.width - 4 * unit, 4 * unit).inset(0, -3 * unit), warning or inks.bright, unit)
+    plot = inside.trim(top=level.bottom - inside.top + 9 * unit, right=5 * unit).snapped()
+    painter.box(plot.row(plot.height, max(unit, 1)).snapped(), track)
+    _paint_trace(painter, plot, unit, gauge, trace)
+
+
+def _paint_reference(
+    painter: Painter, label: Box, value: Box, label_align: Align, unit: float, gauge: Gauge, inks: _Inks
+) -> float:
+    return max(
+        painter.text(gauge.reference_label, label, Style(20 * unit, inks.warning or inks.quiet, "strong"), label_align),
+        painter.text(gauge.reference, value, Style(23 * unit, inks.warning or inks.bright, "strong"), "right"),
+    )
+
+
+def _paint_reading(painter: Painter, box: Box, unit: float, gauge: Gauge, inks: _Inks) -> None:
+    if gauge.state is GaugeState.WITHHELD:
+        painter.text(gauge.reason, box, Style(0.39 * box.height, theme().colours.text, "strong"), most_lines=2)
+        return
+    number, small = (
+        Style(1.17 * box.height, inks.warning or inks.bright, "bold"),
+        Style(0.43 * box.height, inks.quiet, "strong"),
+    )
+    width = painter.text(gauge.reading, box.trim(right=text_width("Nm", small) + 6 * unit), number)
+    to_same_baseline = (number.size_px - small.size_px) * CAPITAL_HEIGHT
+    painter.text("Nm", box.trim(left=width + 6 * unit, top=to_same_baseline), small)
 
 
 def _paint_trace(painter: Painter, box: Box, unit: float, gauge: Gauge, trace: Trace) -> None:
     colours = theme().colours
-    painter.box(box.row(box.height, max(unit, 1)).snapped(), colours.track)
+    grey = gauge.state is GaugeState.WITHHELD
     known = np.isfinite(trace.loads)
-    if not known.any():
+    if not known.any() or min(box.width, box.height) < 1:
         return
     top_load = max(1.0 if gauge.limited else _LEAST_TRACE_LOAD, float(trace.loads[known].max()))
     if gauge.limited:
-        for dash in np.linspace(0, box.width - 6 * unit, 24).tolist():
-            limit = Box(box.left + dash, box.bottom - box.height / top_load, 6 * unit, max(unit, 1))
-            painter.box(limit.snapped(), colours.quiet_text, opacity=0.6)
+        limit = box.row(box.height - box.height / top_load, max(unit, 1))
+        painter.box(limit.snapped(), colours.withheld, opacity=0.45)
 
-    heights = trace.loads / top_load
-    points = np.column_stack((box.left + trace.times * box.width, box.bottom - heights * box.height))
-    grey = gauge.state is GaugeState.WITHHELD
-    tints = np.tile(colours.withheld, (len(points), 1)) if grey else theme().load.colours(trace.loads)
-
-    # Under each unbroken step of the line, two triangles fade down to the baseline.
-    steps = np.flatnonzero(known[:-1] & known[1:])
-    ends = (steps[:, None] + (0, 1, 0, 0, 1, 1)).ravel()
-    on_line = np.tile((True, True, False, False, True, False), len(steps))
-    corners = np.column_stack((points[ends, 0], np.where(on_line, points[ends, 1], box.bottom)))
-    painter.triangles(corners, np.column_stack((tints[ends], 0.06 + 0.4 * heights[ends] * on_line)))
-    painter.line(points, 2.5 * unit, tints)
+    loads = np.interp(np.arange(1, box.width + 1) / box.width, trace.times, trace.loads, left=np.nan)
+    tints = np.array(colours.withheld) if grey else theme().load.colours(loads)
+    painter.plot(box, loads / top_load, 2.5 * unit, tints)
     if known[-1] and not grey:
-        painter.disc((points[-1, 0], points[-1, 1]), 4 * unit, colours.text)
+        painter.disc((box.right + unit, box.bottom - loads[-1] / top_load * box.height), 4.5 * unit, colours.text)

@@ -35,10 +35,11 @@ class Resources:
         sources = (head + _source(f"{vertex}.vert"), head + _source(f"{fragment}.frag"))
         return self.keep(self.ctx.program(*sources))
 
-    def square(self, program: moderngl.Program) -> moderngl.VertexArray:
-        """From -1 to 1, as the program's `corner`."""
-        corners = self.keep(self.ctx.buffer(np.array([-1, -1, 1, -1, -1, 1, 1, 1], "f4").tobytes()))
-        return self.keep(self.ctx.vertex_array(program, [(corners, "2f", "corner")], mode=moderngl.TRIANGLE_STRIP))
+    def disc(self, program: moderngl.Program) -> moderngl.VertexArray:
+        """Of radius 1, as the program's `corner`."""
+        turn = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+        corners = self.keep(self.ctx.buffer(np.column_stack((np.cos(turn), np.sin(turn))).astype("f4").tobytes()))
+        return self.keep(self.ctx.vertex_array(program, [(corners, "2f", "corner")], mode=moderngl.TRIANGLE_FAN))
 
     def release(self) -> None:
         while self._kept:

@@ -5,8 +5,9 @@ import math
 from components.exercise import Briefing, Playback, Score
 from components.hud import Captions
 from systems.render.box import Box
-from systems.render.painter import Painter, Style
-from systems.render.widgets import bar, panel, tick
+from systems.render.painter import Painter, Style, text_width
+from systems.render.typesetting import CAPITAL_HEIGHT
+from systems.render.widgets import bar, panel, tick, warning_sign
 from systems.theme import theme
 
 _TARGET_AT = 0.8
@@ -17,9 +18,19 @@ _MOST_PIPS = 20
 
 def paint_heading(painter: Painter, box: Box, unit: float, briefing: Briefing) -> None:
     colours = theme().colours
-    painter.text(briefing.title, box.row(-2 * unit, 44 * unit), Style(42 * unit, colours.text, "bold"))
-    instruction = Style(22 * unit, colours.quiet_text)
-    painter.text(briefing.instruction, box.row(46 * unit, 52 * unit), instruction, most_lines=2)
+    painter.text(briefing.title, box.row(0, 44 * unit), Style(42 * unit, colours.text, "bold"), "centre")
+    instruction = Style(23 * unit, colours.quiet_text)
+    painter.text(briefing.instruction, box.row(48 * unit, 54 * unit), instruction, "centre", most_lines=2)
+
+
+def paint_warning(painter: Painter, box: Box, unit: float, words: str) -> None:
+    """In the heading's place: the skeleton stays in view, and the instruction to move does not."""
+    colours = theme().colours
+    style = Style(64 * unit, colours.on_bright, "bold")
+    panel(painter, box.snapped(), unit, colours.alert)
+    inside = box.centred(text_width(words, style) + 76 * unit, box.height)
+    warning_sign(painter, (inside.left + 28 * unit, box.centre[1]), 54 * unit, colours.on_bright, colours.alert)
+    painter.text(words, inside.trim(left=76 * unit), style)
 
 
 def paint_measure(painter: Painter, box: Box, unit: float, score: Score, captions: Captions) -> None:
@@ -27,9 +38,9 @@ def paint_measure(painter: Painter, box: Box, unit: float, score: Score, caption
     panel(painter, box, unit)
     inside = box.inset(16 * unit, 10 * unit)
     words = inside.row(0, 54 * unit)
-    value = Style(48 * unit, colours.text if math.isfinite(score.value) else colours.withheld, "bold")
-    painter.text(captions.measure, words.trim(left=0.6 * words.width), value, "right")
-    labels = words.column(0, 0.58 * words.width)
+    value = Style(56 * unit, colours.text if math.isfinite(score.value) else colours.withheld, "bold")
+    painter.text(captions.measure, words.trim(left=0.56 * words.width), value, "right")
+    labels = words.column(0, 0.54 * words.width)
     painter.text(score.measure_label, labels.row(0, 28 * unit), Style(23 * unit, colours.text, "strong"))
     painter.text(captions.target, labels.row(28 * unit, 24 * unit), Style(20 * unit, colours.quiet_text, "strong"))
 
@@ -55,8 +66,9 @@ def paint_repetitions(painter: Painter, box: Box, unit: float, score: Score, pla
     inside = box.inset(16 * unit, 10 * unit)
     words = inside.row(0, 54 * unit)
     count = words.column(0, 0.56 * words.width)
-    width = painter.text(str(score.repetitions), count, Style(64 * unit, colours.text, "bold"))
-    goal = count.trim(left=width + 8 * unit, top=22 * unit)
+    size = 64 if max(score.repetitions, score.goal) < 100 else 52
+    width = painter.text(str(score.repetitions), count, Style(size * unit, colours.text, "bold"))
+    goal = count.trim(left=width + 8 * unit, top=(size - 30) * CAPITAL_HEIGHT * unit)
     painter.text(f"of {score.goal}", goal, Style(30 * unit, colours.quiet_text, "strong"))
     labels = words.trim(left=0.58 * words.width)
     painter.text("Repetitions", labels.row(0, 28 * unit), Style(23 * unit, colours.text, "strong"), "right")

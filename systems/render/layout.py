@@ -10,9 +10,9 @@ from systems.render.box import Box
 
 CARD_SIZE = (328, 168)
 """The least that a gauge needs to be drawn at full size."""
-_TALLEST_CARD = 250
+_TALLEST_CARD = 280
 _MARGIN, _GAP = 24, 12
-_HEADER, _COUNTER_WIDTH = 96, CARD_SIZE[0]
+_HEADER = 96
 _FOOTER_ROW = 28
 _MOST_ROWS = 4
 
@@ -55,10 +55,10 @@ def lay_out(size_px: tuple[int, int], gauge_sides: tuple[Side | None, ...]) -> L
         areas = band.column(0, half), band.column(half + gap, half)
         stage = body.trim(bottom=band_height + gap)
     else:
-        counter_width, measure_width = _COUNTER_WIDTH * unit, 272 * unit
+        counter_width = CARD_SIZE[0] * unit
         repetitions = header.column(header.width - counter_width, counter_width)
-        measure = header.column(header.width - counter_width - gap - measure_width, measure_width)
-        heading = header.trim(right=counter_width + measure_width + 3 * gap)
+        measure = header.column(0, counter_width)
+        heading = header.inset(counter_width + gap, 0)
         body = page.trim(top=header_height + gap, bottom=footer_height + gap / 2)
         card_width = min(CARD_SIZE[0] * unit, 0.68 * body.width / max(_columns(left) + _columns(right), 1))
         widths = [

@@ -21,8 +21,7 @@ class LoadingScreen:
         colours, painter = theme().colours, self._painter
         size_px = target.viewport[2:]
         screen, unit = Box(0, 0, *size_px), unit_px(size_px)
-        target.use()
-        self._backdrop.draw(screen, size_px)
+        self._backdrop.draw(target, screen.centred(1400 * unit, 1100 * unit))
         block = screen.centred(600 * unit, 290 * unit)
         painter.begin(size_px)
         painter.text("Ossa", block.row(0, 120 * unit), Style(120 * unit, colours.bone, "bold"), "centre")

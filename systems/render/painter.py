@@ -1,6 +1,8 @@
-"""Flat drawing in pixels: shapes and text, gathered into two draw calls. It knows nothing of the game."""
+"""Flat drawing in pixels: shapes, plots and text, gathered into a few draw calls. It knows nothing of the game."""
 
+import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import moderngl
@@ -9,6 +11,7 @@ import numpy as np
 from ossa.arrays import Floats
 from systems.render.box import Box
 from systems.render.gl import Resources, set_uniforms
+from systems.render.plots import Plots
 from systems.render.text_atlas import TextAtlas
 from systems.render.typesetting import CAPITAL_HEIGHT, LINE_HEIGHT, Weight, fit, width_of
 from systems.theme import Colour
@@ -38,11 +41,12 @@ class Written(NamedTuple):
 
 
 class Painter:
-    """Between two flushes, shapes cover each other in the order given, and text covers them all."""
+    """Between two flushes, shapes cover each other in the order given, plots cover them, and text covers all."""
 
     def __init__(self, resources: Resources) -> None:
         self._ctx = ctx = resources.ctx
         self._atlas = TextAtlas(resources)
+        self._plots = Plots(resources)
         self._buffer = resources.keep(ctx.buffer(reserve=1024, dynamic=True))
         shape_layout = (self._buffer, "2f 2f 2f 3f 4f", "position_px", "from_centre_px", "half_size_px", "edge_px")
         text_layout = (self._buffer, "2f 2f 4f", "position_px", "atlas_px")
@@ -51,15 +55,15 @@ class Painter:
             for name, layout in (("shape", shape_layout), ("text", text_layout))
         )
         self._boxes: list[tuple[float, ...]] = []
-        self._shape_vertices: list[Floats] = []
+        self._triangles: list[tuple[int, list[tuple[float, ...]]]] = []
         self._sprites: list[tuple[float, ...]] = []
         self.written: list[Written] = []
         """Since `begin`."""
 
     def begin(self, size_px: tuple[int, int]) -> None:
         self.written = []
-        for array in (self._shape_array, self._text_array):
-            set_uniforms(array.program, screen_px=size_px)
+        for program in (self._shape_array.program, self._plots.program, self._text_array.program):
+            set_uniforms(program, screen_px=size_px)
 
     def box(self, box: Box, colour: Colour, radius: float = 0, opacity: float = 1) -> None:
         half = (box.width / 2, box.height / 2)
@@ -74,30 +78,24 @@ class Painter:
     def glow(self, centre: Point, radius: float, colour: Colour, opacity: float) -> None:
         self._boxes.append((*centre, 1, 0, radius, radius, radius, 0, radius, *colour, opacity))
 
-    def line(self, points: Floats | Sequence[Point], width: float, colours: Floats | Colour) -> None:
-        """Through (n, 2) points, in one colour or one a point. It breaks at a NaN."""
-        points = np.asarray(points, float)
-        steps = np.diff(points, axis=0)
-        lengths = np.hypot(*steps.T)
-        rows = np.empty((len(steps), _SHAPE_FLOATS))
-        rows[:, :2] = points[:-1] + steps / 2
-        rows[:, 2:4] = steps / np.maximum(lengths, 1e-9)[:, None]
-        rows[:, 4] = (lengths + width) / 2
-        rows[:, 5:9] = width / 2, width / 2, 0, 1
-        rows[:, 9:12] = colours if isinstance(colours, tuple) else colours[1:]
-        rows[:, 12] = 1
-        self._add_vertices(_box_vertices(rows[lengths > 0]))
+    def line(self, points: Sequence[Sequence[float]], width: float, colour: Colour) -> None:
+        """With round ends and joins. It breaks at a NaN."""
+        for (x0, y0), (x1, y1) in pairwise(points):
+            if (length := math.hypot(x1 - x0, y1 - y0)) > 0:
+                place = ((x0 + x1) / 2, (y0 + y1) / 2, (x1 - x0) / length, (y1 - y0) / length)
+                self._boxes.append((*place, (length + width) / 2, width / 2, width / 2, 0, 1, *colour, 1))
 
-    def triangles(self, corners: Floats, colours: Floats) -> None:
-        """(3n, 2) corners and their (3n, 4) colours. The edges are not smoothed."""
-        vertices = np.empty((len(corners), _SHAPE_FLOATS))
-        vertices[:, :2], vertices[:, 2:9], vertices[:, 9:] = corners, (0, 0, 1, 1, 0, 0, 1), colours
-        self._add_vertices(vertices)
-
-    def wedge(self, corners: Sequence[Point], rounding: float, colour: Colour) -> None:
-        """A triangle with smooth edges, grown all round by `rounding`."""
-        self.triangles(np.array(corners), np.array((*colour, 1)))
+    def wedge(self, corners: Sequence[Sequence[float]], rounding: float, colour: Colour) -> None:
+        """A triangle, grown all round by `rounding`, which also smooths its edges."""
+        self._triangles.append((len(self._boxes), [(*corner, 0, 0, 1, 1, 0, 0, 1, *colour, 1) for corner in corners]))
+        self._boxes.append((0,) * _SHAPE_FLOATS)  # keeps the triangle's place in the order
         self.line([*corners, corners[0]], 2 * rounding, colour)
+
+    def plot(self, box: Box, heights: Floats, width: float, colours: Floats) -> None:
+        """A line with one height, from 0 to 1, and one colour for each column of the box's pixels. NaN is a gap."""
+        if self._plots.full:
+            self.flush()
+        self._plots.add(box, heights, width, colours)
 
     def text(self, text: str, box: Box, style: Style, align: Align = "left", most_lines: int = 1) -> float:
         """Writes within the box's width, about its middle height. Returns the width used."""
@@ -120,34 +118,32 @@ class Painter:
 
     def flush(self) -> None:
         self._ctx.enable_only(moderngl.BLEND)
-        self._add_vertices(np.empty((0, _SHAPE_FLOATS)))
-        self._draw(self._shape_array, np.concatenate(self._shape_vertices, dtype="f4").tobytes(), _SHAPE_FLOATS)
-        self._shape_vertices.clear()
+        if self._boxes:
+            vertices = _box_vertices(np.array(self._boxes))
+            for place, corners in self._triangles:
+                vertices[place] = corners + corners[:1] * 3
+            self._draw(self._shape_array, vertices)
+            self._boxes.clear()
+            self._triangles.clear()
+        self._plots.draw()
         if self._sprites:
             sprites = np.array(self._sprites)[:, None]
             within_px = (_CORNERS + 1) / 2 * sprites[..., 2:4]
             parts = (sprites[..., :2] + within_px, sprites[..., 4:6] + within_px, sprites[..., 6:].repeat(6, axis=1))
             self._atlas.texture.use()
-            self._draw(self._text_array, np.concatenate(parts, axis=2, dtype="f4").tobytes(), 8)
+            self._draw(self._text_array, np.concatenate(parts, axis=2))
             self._sprites.clear()
 
-    def _add_vertices(self, vertices: Floats) -> None:
-        if self._boxes:
-            self._shape_vertices.append(_box_vertices(np.array(self._boxes)))
-            self._boxes.clear()
-        self._shape_vertices.append(vertices)
-
-    def _draw(self, array: moderngl.VertexArray, vertices: bytes, floats_each: int) -> None:
-        if vertices:
-            self._buffer.orphan(len(vertices))
-            self._buffer.write(vertices)
-            array.render(moderngl.TRIANGLES, len(vertices) // (4 * floats_each))
+    def _draw(self, array: moderngl.VertexArray, quads: Floats) -> None:
+        self._buffer.orphan(4 * quads.size)
+        self._buffer.write(quads.astype("f4").tobytes())
+        array.render(moderngl.TRIANGLES, 6 * len(quads))
 
 
 def text_width(text: str, style: Style, most_px: float = 1e5) -> float:
     """What `Painter.text` would use of one line."""
     fitted = fit(text, round(style.size_px), style.weight, int(most_px), 1)
-    return float(np.ceil(max(map(width_of, fitted.lines), default=0)))
+    return math.ceil(max(map(width_of, fitted.lines), default=0))
 
 
 def _box_vertices(boxes: Floats) -> Floats:
@@ -158,4 +154,4 @@ def _box_vertices(boxes: Floats) -> Floats:
     vertices[..., 0] += local[..., 0] * cosine - local[..., 1] * sine
     vertices[..., 1] += local[..., 0] * sine + local[..., 1] * cosine
     vertices[..., 2:4] = local
-    return vertices.reshape(-1, _SHAPE_FLOATS)
+    return vertices

@@ -15,7 +15,7 @@ from systems.render.skeleton import Skeleton
 from systems.render.tiers import Quality
 from systems.theme import Colour, theme
 
-_FLOOR_RADIUS_M = 1.7
+_FLOOR_RADIUS_M = 1.45
 _SHADOW_REACH_M = 1.25
 _SHADOW_DEPTH_M = 6.0
 
@@ -27,7 +27,7 @@ class Scene:
         defines = {"BONES": self.skeleton.bones, "MOST_GLOWS": MOST_GLOWS, "SOFT_SHADOWS": quality.soft_shadows}
         self._caster = self.skeleton.vertex_array(resources.program("shadow", "shadow", defines))
         self._bones = self.skeleton.vertex_array(resources.program("bones", "bones", defines))
-        self._floor = resources.square(resources.program("floor", "floor", defines))
+        self._floor = resources.disc(resources.program("floor", "floor", defines))
         self._lit = [self._floor, self._bones] if quality.soft_shadows else [self._floor]
         self._shadow_map = resources.keep(ctx.depth_texture((quality.shadow_map_px, quality.shadow_map_px)))
         self._shadow_map.repeat_x = self._shadow_map.repeat_y = False

@@ -22,12 +22,15 @@ from systems.render.forces import paint_arrows, paint_shares
 from systems.render.gauges import paint_gauge
 from systems.render.gl import Resources
 from systems.render.glows import glows_of, paint_halos
-from systems.render.header import paint_heading, paint_measure, paint_repetitions
+from systems.render.header import paint_heading, paint_measure, paint_repetitions, paint_warning
 from systems.render.layout import Layout, lay_out
 from systems.render.painter import Painter
 from systems.render.scene import Scene
 from systems.render.tiers import QUALITY, Tier, tier_for
+from systems.theme import theme
 
+_FLOOR_SPILL = 18
+"""The floor in front of the feet may run this many units under what is below the stage."""
 _OVERHEAD_REACH = 1.2
 """As a share of a person's height."""
 
@@ -62,15 +65,22 @@ class RenderSystem(esper.Processor):
         _, (briefing, captions) = esper.get_components(Briefing, Captions)[0]
         layout = lay_out(size_px, tuple(COORDINATES[COORDINATE_INDEX[name]].side for name in briefing.gauges))
         stage = layout.stage.trim(top=(LABEL_HEIGHT + 6) * layout.unit if captions.demonstration else 0)
+        orbit = next((orbit for _, orbit in esper.get_component(Orbit)), Orbit())
         self.painter.begin(size_px)
-        self._draw_patient(now_s, briefing, stage, size_px)
+        self._draw_patient(now_s, briefing, stage.trim(bottom=-_FLOOR_SPILL * layout.unit), orbit, size_px)
+        if orbit.zoom > 1:  # the bones may now reach behind the words
+            screen = Box(0, 0, *size_px)
+            for band in (screen.row(0, layout.stage.top), screen.trim(top=layout.stage.bottom)):
+                self.painter.box(band, theme().colours.backdrop, opacity=0.92)
         self._paint_hud(layout, stage)
         self.painter.flush()
 
     def release(self) -> None:
         self._resources.release()
 
-    def _draw_patient(self, now_s: float, briefing: Briefing, stage: Box, size_px: tuple[int, int]) -> None:
+    def _draw_patient(
+        self, now_s: float, briefing: Briefing, stage: Box, orbit: Orbit, size_px: tuple[int, int]
+    ) -> None:
         _, (figure, subject, support) = esper.get_components(Figure, Subject, SupportForces)[0]
         if not self._anyone_seen:
             self._camera.forget()
@@ -79,15 +89,12 @@ class RenderSystem(esper.Processor):
         # Room overhead from the start spares an arm exercise a zoom at its first repetition.
         raises_arms = any(name.startswith("shoulder") for name in briefing.gauges)
         top_m = subject.height_m * (_OVERHEAD_REACH if raises_arms else 1)
-        orbit = next((orbit for _, orbit in esper.get_component(Orbit)), Orbit())
         self.view = view = self._camera.view(now_s, bones_m, top_m, briefing.view_azimuth_deg, orbit, stage, size_px)
         glows = glows_of(glow for _, glow in esper.get_component(JointGlow))
 
         self._scene.cast_shadow(view, bones_m)
         target = self._multisampler.target(size_px) if self._multisampler else self._target
-        target.use()
-        target.clear()
-        self._backdrop.draw(stage, size_px)
+        self._backdrop.draw(target, stage.centred(1.5 * stage.height, 1.5 * stage.height))
         self._scene.draw(view, glows, subject.in_view)
         if self._multisampler:
             self._multisampler.resolve_into(self._target)
@@ -97,7 +104,10 @@ class RenderSystem(esper.Processor):
     def _paint_hud(self, layout: Layout, stage: Box) -> None:
         _, (briefing, score, playback, captions) = esper.get_components(Briefing, Score, Playback, Captions)[0]
         painter, unit = self.painter, layout.unit
-        paint_heading(painter, layout.heading, unit, briefing)
+        if captions.warning:
+            paint_warning(painter, layout.heading, unit, captions.warning)
+        else:
+            paint_heading(painter, layout.heading, unit, briefing)
         paint_measure(painter, layout.measure, unit, score, captions)
         paint_repetitions(painter, layout.repetitions, unit, score, playback)
         for _, (gauge, trace) in esper.get_components(Gauge, Trace):
@@ -108,4 +118,4 @@ class RenderSystem(esper.Processor):
         if not (playback.paused or playback.ended):
             for _, shares in esper.get_component(WeightShares):
                 paint_shares(painter, stage, unit, shares)
-        paint_banners(painter, stage, unit, score, playback, captions)
+        paint_banners(painter, stage, unit, score, playback)

@@ -44,7 +44,7 @@ def fit(text: str, size_px: int, weight: Weight, width_px: int, most_lines: int)
     for size in range(max(size_px, 1), max(round(size_px * _SMALLEST_SHARE), 1) - 1, -1):
         lines, rest = _wrap(Line(text, size, weight), width_px, most_lines)
         if not rest:
-            return Fitted(tuple(lines), False)
+            return Fitted(tuple(_balanced(lines, width_px)), False)
     last = lines.pop()
     kept = last.text[: _fitting_characters(last, width_px - size)].rstrip()
     return Fitted((*lines, last._replace(text=kept + "\N{HORIZONTAL ELLIPSIS}")), True)
@@ -62,6 +62,17 @@ def rasterise(line: Line) -> tuple[Image.Image, tuple[int, int]]:
     image = Image.new("L", (max(right - left, 1), max(bottom - top, 1)))
     ImageDraw.Draw(image).text((-left, -top), line.text, 255, font, anchor="ls")
     return image, (left, top)
+
+
+def _balanced(lines: list[Line], width_px: int) -> list[Line]:
+    """The same words on as many lines, but of even lengths, so that no word is left alone on the last."""
+    if len(lines) > 1 and all(" " in line.text for line in lines[:-1]):
+        whole = lines[0]._replace(text=" ".join(line.text for line in lines))
+        for narrower_px in range(int(width_of(whole) / len(lines)), width_px, whole.size_px):
+            evened, _ = _wrap(whole, narrower_px, len(lines))
+            if " ".join(line.text for line in evened) == whole.text:
+                return evened
+    return lines
 
 
 def _wrap(whole: Line, width_px: float, most_lines: int) -> tuple[list[Line], str]:

@@ -5,17 +5,15 @@ from systems.render.painter import Painter, Point
 from systems.theme import Colour, theme
 
 
-def panel(painter: Painter, box: Box, unit: float, fill: Colour | None = None, warning: Colour | None = None) -> None:
-    """A warning thickens the edge as well as colouring it."""
-    colours = theme().colours
-    edge = round(4 * unit) if warning else max(round(unit), 1)
-    painter.box(box, fill or colours.panel, 14 * unit)
-    painter.frame(box, warning or colours.panel_edge, 14 * unit, edge)
+def panel(painter: Painter, box: Box, unit: float, fill: Colour | None = None, edge: Colour | None = None) -> None:
+    painter.box(box, fill or theme().colours.panel, 14 * unit)
+    if edge:
+        painter.frame(box, edge, 14 * unit, max(round(4 * unit), 1))
 
 
-def bar(painter: Painter, box: Box, share: float, colour: Colour) -> None:
+def bar(painter: Painter, box: Box, share: float, colour: Colour, track: Colour | None = None) -> None:
     """Filled from the left; empty for a NaN."""
-    painter.box(box, theme().colours.track, box.height)
+    painter.box(box, track or theme().colours.track, box.height)
     if share > 0:
         painter.box(box.column(0, max(min(share, 1) * box.width, box.height)), colour, box.height)
 

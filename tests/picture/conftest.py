@@ -1,0 +1,28 @@
+import esper
+import pytest
+
+from game.offscreen import NoOpenGL, OffscreenCanvas, describe_opengl
+from tests.needs import need
+
+
+@pytest.fixture(autouse=True)
+def own_world():
+    before = esper.current_world
+    esper.switch_world("picture")
+    yield
+    esper.switch_world(before)
+    esper.delete_world("picture")
+
+
+@pytest.fixture(scope="session")
+def opengl():
+    try:
+        describe_opengl()
+    except NoOpenGL as error:
+        need(False, f"OpenGL ({error})")
+
+
+@pytest.fixture
+def canvas(opengl):
+    with OffscreenCanvas((1280, 720), "software") as canvas:
+        yield canvas

@@ -1,0 +1,59 @@
+"""A virtual screen with a keyboard and a mouse."""
+
+import os
+import subprocess
+import time
+from contextlib import contextmanager
+
+import numpy as np
+from PIL import ImageGrab
+
+SCREEN = (1600, 900)
+
+
+class Desktop:
+    def __init__(self, display):
+        self.display = display
+        self.environment = os.environ | {"DISPLAY": display}
+
+    def xdotool(self, *words):
+        command = ["xdotool", *map(str, words)]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=20).stdout
+
+    def window(self):
+        return self.until(lambda: self.xdotool("search", "--onlyvisible", "--name", "^Ossa$").split())[-1]
+
+    def focus(self):
+        window = self.window()
+        self.xdotool("windowfocus", window, "mousemove", "--window", window, 300, 300)
+
+    def grab(self):
+        return np.asarray(ImageGrab.grab(xdisplay=self.display)).astype(int)
+
+    @staticmethod
+    def until(condition, patience_s=120):
+        give_up_s = time.monotonic() + patience_s
+        while not (outcome := condition()):
+            assert time.monotonic() < give_up_s, "it never happened"
+            time.sleep(0.1)
+        return outcome
+
+    @contextmanager
+    def running(self, *command):
+        with subprocess.Popen(
+            command, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        ) as program:
+            try:
+                yield program
+            finally:
+                program.kill()
+
+
+@contextmanager
+def virtual_desktop():
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "{}x{}x24".format(*SCREEN)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            yield Desktop(f":{int(server.stdout.readline())}")
+        finally:
+            server.terminate()
