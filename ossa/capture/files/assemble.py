@@ -34,7 +34,7 @@ def assemble(tracks: Tracks, label: str, options: ReadOptions) -> Recording:
     for block in garbage.blocks(tracks.points):
         block[:] = block @ matrix.T
     garbage.drop_strays(tracks.points)
-    tracks = _one_person(tracks)
+    tracks = _one_person(_without_fillers(tracks))
 
     chosen = _choose(tracks)
     body = _body(tracks, chosen)
@@ -74,16 +74,29 @@ def _body(tracks: Tracks, chosen: dict[str, list[int]]) -> dict[str, Floats]:
 def _one_person(tracks: Tracks) -> Tracks:
     if tracks.people is None or (tracks.people == tracks.people[0]).all():
         return tracks
-    clock = tracks.clock
-    order = next(
-        times for times in (clock.stamps, clock.counts, np.arange(len(tracks.points), dtype=float)) if times is not None
-    )
+    orders = (tracks.clock.stamps, tracks.clock.counts, np.arange(len(tracks.points), dtype=float))
+    order = next(order for order in orders if order is not None)
     present = (~np.isnan(tracks.points[..., :1])).sum(axis=1)
-    rows = follow(tracks.people, order, np.nansum(tracks.points, axis=1) / present)
+    return _keep(tracks, follow(tracks.people, order, np.nansum(tracks.points, axis=1) / present))
+
+
+def _without_fillers(tracks: Tracks) -> Tracks:
+    """A row that is all zeros or gaps, even its time, is no frame."""
+    stamps = tracks.clock.stamps
+    if stamps is None:
+        return tracks
+    filler = (np.isnan(stamps) | (stamps == 0)) & np.isnan(tracks.points[..., 0]).all(axis=1)
+    filler[0] &= not (stamps[0] == 0 and len(stamps) > 2 and 0 < stamps[1] < 10 * (stamps[2] - stamps[1]))
+    return _keep(tracks, np.flatnonzero(~filler)) if filler.any() and not filler.all() else tracks
+
+
+def _keep(tracks: Tracks, rows: Ints) -> Tracks:
+    clock = tracks.clock
     return replace(
         tracks,
         points=tracks.points[rows],
         states=_take(tracks.states, rows),
+        people=_take(tracks.people, rows),
         lines=None if tracks.lines is None else tracks.lines[rows],
         clock=replace(clock, stamps=_take(clock.stamps, rows), counts=_take(clock.counts, rows)),
     )

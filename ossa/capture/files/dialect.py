@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -27,7 +28,7 @@ _GAPS = frozenset(
 )
 _PLAIN = re.compile(r"-?\d+[.,]\d+", re.ASCII)
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|[+-]?inf(inity)?", re.ASCII)
-_SPELLINGS = str.maketrans({"\u2212": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "\u2019": "'"})
+_SPELLINGS = str.maketrans({"\u2212": "-", "\u2019": "'"})
 # A lone group, as in 1,234, could be a fraction in the other style, so it is not taken as thousands.
 _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(([ ']\d{3})+|(,\d{3}){2,}|,\d{3}(?=\.))(\.\d+)?"),
@@ -43,9 +44,12 @@ class Dialect:
 
     @classmethod
     def detect(cls, rows: Sequence[str]) -> "Dialect":
-        """The dialect that finds the most numbers in these rows."""
+        """The dialect that finds the most numbers in these rows, or failing any, the most cells."""
         candidates = [cls(separator, decimal) for separator in ("\t", ";", "|", ",", None) for decimal in ".,"]
-        return max(candidates, key=lambda dialect: sum(map(dialect.count_numbers, rows)))
+        counts = [dialect._count_numbers(rows) for dialect in candidates]
+        if not any(counts):
+            counts = [sum(row.count(dialect.separator or "\t") for row in rows) for dialect in candidates]
+        return candidates[counts.index(max(counts))]
 
     def split(self, text: str) -> list[str]:
         if self.separator is None:
@@ -63,7 +67,7 @@ class Dialect:
         """The cell's value: NaN for a gap, None if it is not a number."""
         if self.decimal in cell and _PLAIN.fullmatch(cell):
             return float(cell.replace(",", "."))
-        cell = cell.lower().translate(_SPELLINGS).strip("' ")
+        cell = unicodedata.normalize("NFKC", cell).lower().translate(_SPELLINGS).strip("' ")
         if cell in _GAPS:
             return math.nan
         if _GROUPED[self.decimal].fullmatch(cell):
@@ -74,5 +78,6 @@ class Dialect:
             cell = cell.replace(",", ".")
         return float(cell) if _NUMBER.fullmatch(cell) else None
 
-    def count_numbers(self, text: str) -> int:
-        return sum(value is not None and not math.isnan(value) for value in map(self.number, self.split(text)))
+    def _count_numbers(self, rows: Sequence[str]) -> int:
+        values = (self.number(cell) for row in rows for cell in self.split(row))
+        return sum(value is not None and not math.isnan(value) for value in values)

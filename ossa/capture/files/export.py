@@ -50,7 +50,16 @@ def write_motion(path: Path | str, times_s: Floats, columns: Mapping[str, Floats
     rows = _rising(times_s)
     with replacing(path) as stream:
         # The title is fixed: OpenSim would take a file named "endheader" or "a=b" for part of the header.
-        print("Ossa", "version=1", f"nRows={len(rows)}", f"nColumns={len(columns) + 1}", sep="\n", file=stream)
+        # Below version 2, OpenSim's tools use an old reader that silently stops at the first NaN.
+        print(
+            "Ossa",
+            "version=3",
+            "DataType=double",
+            f"nRows={len(rows)}",
+            f"nColumns={len(columns) + 1}",
+            sep="\n",
+            file=stream,
+        )
         print(f"inDegrees={'yes' if in_degrees else 'no'}", "endheader", sep="\n", file=stream)
         print("time", *columns, sep="\t", file=stream)
         table = np.column_stack([times_s, *columns.values()])[rows]

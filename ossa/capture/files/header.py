@@ -1,6 +1,7 @@
 """A header of named columns: which hold a point's coordinates or state, the time, and whom a row shows."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 from ossa.capture.files.table import Table
@@ -47,7 +48,7 @@ class Header:
 def find_header(table: Table) -> Header | None:
     above: list[str] = []
     for line in table.head[:60]:
-        cells = [cell.casefold().lstrip("#").strip() for cell in table.cells(line)]
+        cells = [unicodedata.normalize("NFKC", cell).casefold().lstrip("#").strip() for cell in table.cells(line)]
         if sum(cell in ("x", "y", "z") for cell in cells) >= 6:
             cells = _join_rows(above, cells)
         if sum(bool(re.search("[xyz]", cell)) for cell in cells) >= 6:

@@ -49,7 +49,7 @@ def read(table: Table) -> Tracks | None:
     stamps, counts, people = (
         None if at is None else by_column[at] for at in (header.time, header.count, header.person)
     )
-    is_azure = "spine_navel" in header.levels
+    is_azure = any(re.fullmatch("spine.?navel", label) for label in header.labels)
     return Tracks(
         "azure" if is_azure else "csv",
         values[:, : 3 * len(labels)].reshape(len(values), -1, 3),

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from statistics import median_low
 from typing import NamedTuple
@@ -130,13 +131,18 @@ class _Parser:
             texts = [self._fill_gaps(text, separator, separators) for text in texts]
         elif any(len(text.split()) != self.width for text in texts):
             raise ValueError
-        # loadtxt turns the None of a cell that makes no sense into NaN, which must not pass for a gap.
         converters: dict[int | str, Callable[[str], float]] = {
-            column: _strict(reader) for column, reader in self.readers.items()
+            column: partial(self._convert, reader) for column, reader in self.readers.items()
         }
         return np.loadtxt(
             texts, delimiter=separator, usecols=self.columns, converters=converters, comments=None, ndmin=2
         )
+
+    def _convert(self, reader: CellReader, cell: str) -> float:
+        """A reader expects the file's own decimal mark, and its None must not pass for a gap."""
+        if (value := reader(cell.strip().replace(".", self.dialect.decimal))) is None:
+            raise ValueError
+        return value
 
     def _fill_gaps(self, text: str, separator: str, separators: int) -> str:
         spare = separators + 1 - self.width
@@ -168,12 +174,3 @@ class _Parser:
                 raise line.error(f"Value {column + 1}, {cells[column][:30]!r}, is not {expected}.", MEND_LINE)
             values.append(value)
         return values
-
-
-def _strict(reader: CellReader) -> Callable[[str], float]:
-    def convert(cell: str) -> float:
-        if (value := reader(cell.strip())) is None:
-            raise ValueError
-        return value
-
-    return convert

@@ -10,6 +10,7 @@ from typing import NamedTuple, TextIO
 from ossa.errors import OssaError
 
 _MAX_LINE_CHARS = 1_000_000
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?]|#{3})")
 _CONTENT = re.compile(r"""[^\s,;|"'\x00\x1a\ufeff]""")
 
 
@@ -20,7 +21,7 @@ class Line(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return self.text.startswith(("#", "//")) and not self.text.startswith(("#N/A", "#NUM!"))
+        return self.text.startswith(("#", "//")) and not _SPREADSHEET_ERROR.match(self.text)
 
     def error(self, cause: str, remedy: str) -> OssaError:
         return OssaError(cause, remedy, place=f"line {self.number}")

@@ -17,7 +17,9 @@ def read(table: Table) -> Tracks | None:
     header = {} if fields is None else dict(zip(rows[fields], rows[fields + 1], strict=False))
     labels = [cell for cell in table.cells(table.head[at])[2:] if cell]
     selection = select(labels)
-    has_axis_row = at + 1 < len(rows) and any(cell.startswith("x") for cell in rows[at + 1][:3])
+    has_axis_row = at + 1 < len(rows) and any(cell.startswith(("x", "y", "z")) for cell in rows[at + 1][:3])
+    if has_axis_row and "zy" in "".join(cell[:1] for cell in rows[at + 1]):
+        raise table.head[at + 1].error("The columns are not in the order X, Y, Z.", "Put each marker's in that order.")
     columns = [0, 1] + [2 + 3 * label + axis for label in selection.labels for axis in range(3)]
     lines, values = table.read(table.head[at + has_axis_row].number + 1, 2 + 3 * len(labels), columns, optional_group=3)
     clock = _clock(values[:, 0], values[:, 1], table.dialect.number(header.get("datarate", "")))

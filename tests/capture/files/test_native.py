@@ -1,0 +1,163 @@
+import errno
+import os
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ossa.capture.files import RecordingWriter, read_notes, read_recording
+from ossa.capture.frame import Frame, SourceInfo
+from ossa.errors import OssaError
+from tests.capture.files import synthetic
+from tests.capture.files.synthetic import squat
+
+INFO = SourceInfo("webcam", "Webcam 0", live=True, rough=True, relative_angles=True)
+NOTES = {"mass_kg": 71.3, "name": "Zoë\n李", "seat": True, "height_m": None, "sets": 3}
+VERSION_1 = Path(__file__).with_name("version1.ossa")
+
+RECORD_UNTIL_KILLED = """
+import sys, time
+import numpy as np
+from ossa.capture.files import RecordingWriter
+from ossa.capture.frame import Frame, SourceInfo
+with RecordingWriter(sys.argv[1], SourceInfo("kinect", "Kinect v2"), {}) as writer:
+    for index in range(3000):
+        writer.write(Frame(index / 50, np.full((25, 3), float(index)), np.full(25, 2, np.uint8)))
+        print(index, flush=True)
+        time.sleep(1 / 50)
+"""
+
+
+def record(path, frames):
+    with RecordingWriter(path, INFO, NOTES) as writer:
+        for frame in frames:
+            writer.write(frame)
+    return path
+
+
+def version_1_frames():
+    """What the fixture holds."""
+    points = np.arange(75).reshape(25, 3)
+    floor = np.array([0, 0.8, 0.6, 1.1])
+    return [
+        Frame(0.0, points / 8, np.full(25, 2, np.uint8), floor),
+        Frame.empty(0.25),
+        Frame(1.0, points / 7, np.ones(25, np.uint8)),
+    ]
+
+
+def bits(frames):
+    floors = [None if frame.floor is None else frame.floor.tobytes() for frame in frames]
+    return [(frame.time_s, frame.points_m.tobytes(), frame.tracking.tobytes()) for frame in frames], floors
+
+
+def test_frames_and_notes_come_back_bit_for_bit(tmp_path):
+    frames = [replace(frame, floor=np.array([0, 1, 0, frame.time_s])) for frame in squat(600)]
+    frames[3], frames[4] = Frame.empty(frames[2].time_s), replace(frames[4], floor=None)
+    found = read_recording(record(tmp_path / "a.ossa", frames))
+    assert bits(list(found)) == bits(frames)
+    assert found.info == SourceInfo("webcam", "a.ossa", rough=True, relative_angles=True)
+    assert repr(read_notes(tmp_path / "a.ossa")) == repr(NOTES)
+
+
+def test_a_kinects_single_precision_takes_less_room_and_loses_nothing(tmp_path):
+    frames = [replace(frame, points_m=frame.points_m.astype(np.float32).astype(float)) for frame in squat(300)]
+    path = record(tmp_path / "a.ossa", frames)
+    assert bits(list(read_recording(path))) == bits(frames)
+    assert path.stat().st_size < 300 * 75 * 4
+
+
+def test_version_1_still_opens():
+    assert bits(list(read_recording(VERSION_1))) == bits(version_1_frames())
+    assert read_notes(VERSION_1) == NOTES
+
+
+def test_a_sensor_may_reuse_its_arrays(tmp_path):
+    frame = squat().frame(0)
+    with RecordingWriter(tmp_path / "a.ossa", INFO, {}) as writer:
+        writer.write(frame)
+        frame.points_m[:] = 7
+    np.testing.assert_array_equal(read_recording(tmp_path / "a.ossa").points_m[0], squat().points_m[0])
+
+
+def test_a_killed_recorder_loses_under_a_second(tmp_path):
+    with subprocess.Popen(
+        [sys.executable, "-c", RECORD_UNTIL_KILLED, tmp_path / "a.ossa"], stdout=subprocess.PIPE
+    ) as child:
+        next(line for line in child.stdout if int(line) == 90)
+        child.kill()
+        written = max([90, *map(int, child.stdout)]) + 1
+    found = read_recording(tmp_path / "a.ossa")
+    assert len(found) > written - 50
+    np.testing.assert_array_equal(found.points_m[:, 0, 0], np.arange(len(found)))
+
+
+def test_a_torn_end_is_dropped_but_damage_before_it_is_refused(tmp_path, read):
+    frames = list(squat(600))
+    content = record(tmp_path / "a.ossa", frames).read_bytes()
+    for torn in (content[:-1], content[:-999], content[:-999] + bytes(4096)):
+        found = list(read(torn))
+        assert 256 <= len(found) < 600
+        assert bits(found) == bits(frames[: len(found)])
+    for at in range(10, len(content) // 3, 3001):
+        with pytest.raises(OssaError, match="damaged"):
+            read(content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :])
+
+
+def test_a_newer_version_is_refused_untouched(tmp_path):
+    newer = bytearray(VERSION_1.read_bytes())
+    newer[8] = 2
+    (path := tmp_path / "a.ossa").write_bytes(newer)
+    for reader in (read_recording, read_notes):
+        with pytest.raises(OssaError, match="newer Ossa"):
+            reader(path)
+    assert path.read_bytes() == newer
+
+
+def test_an_existing_file_is_never_replaced(tmp_path):
+    (path := tmp_path / "a.ossa").write_text("precious")
+    with pytest.raises(OssaError, match="exists already"):
+        RecordingWriter(path, INFO, {})
+    assert path.read_text() == "precious"
+
+
+def test_the_caller_never_waits_for_the_disk(tmp_path, monkeypatch):
+    threads = set()
+    monkeypatch.setattr(os, "fsync", lambda _: threads.add(threading.current_thread()))
+    record(tmp_path / "a.ossa", squat())
+    assert threads
+    assert threading.current_thread() not in threads
+
+
+def test_a_full_disk_is_told_while_recording_and_keeps_what_was_saved(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def endless():
+        for index in range(3000):
+            yield replace(first, time_s=float(index))
+            time.sleep(0.01)
+
+    first = squat().frame(0)
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OssaError, match=r"a\.ossa: The disk is full"):
+        record(tmp_path / "a.ossa", endless())
+    assert 0 < len(read_recording(tmp_path / "a.ossa")) < 3000
+    with pytest.raises(OssaError, match="disk is full"):
+        record(tmp_path / "b.ossa", [first])
+
+
+@pytest.mark.parametrize(("frames", "message"), [([], "before its first frame"), ([Frame.empty(0.0)], "Nobody")])
+def test_a_recording_of_nobody_says_so(tmp_path, frames, message):
+    with pytest.raises(OssaError, match=message):
+        read_recording(record(tmp_path / "a.ossa", frames))
+
+
+def test_other_layouts_have_no_notes(tmp_path):
+    (tmp_path / "a.csv").write_text(synthetic.csv(squat().times_s, squat().points_m))
+    assert read_notes(tmp_path / "a.csv") == {}
