@@ -93,6 +93,7 @@ class MassPart(_Entry):
     towards: Axis
     scales_with: str
     start_mm: BySex = (0.0, 0.0)
+    forward_mm: BySex = (0.0, 0.0)
     length_mm: BySex
     mass_percent: BySex
     centre_percent: BySex

@@ -23,9 +23,7 @@ class Mass:
         return Mass(total, self.centre_m + apart * kg / total, self.inertia_kg_m2 + gained)
 
 
-def segment_masses(
-    person: Person, lengths_m: Mapping[str, float], upright_m: Mapping[str, Floats]
-) -> dict[str, Mass]:
+def segment_masses(person: Person, lengths_m: Mapping[str, float], upright_m: Mapping[str, Floats]) -> dict[str, Mass]:
     """By segment. `upright_m` places the landmarks in upright stance, and the centres are given in that frame."""
     table, (female, male) = mass_table(), person.sex_weights
 
@@ -40,5 +38,7 @@ def segment_masses(
         along_m = metres_per_mm * mixed(part.start_mm) + length_m * mixed(part.centre_percent) / 100
         kg = person.working_mass_kg * mixed(part.mass_percent) / total_percent
         inertia = np.diag([kg * (length_m * mixed(radius) / 100) ** 2 for radius in part.radii_percent])
-        masses[segment] = Mass(kg, upright_m[part.landmark] + along_m * np.array(part.towards), inertia)
+        centre_m = upright_m[part.landmark] + along_m * np.array(part.towards)
+        centre_m[0] += metres_per_mm * mixed(part.forward_mm)
+        masses[segment] = Mass(kg, centre_m, inertia)
     return masses

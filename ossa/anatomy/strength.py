@@ -15,7 +15,9 @@ from ossa.multibody.model import GRAVITY_M_S2
 def _shares() -> Floats:
     table = read_table("strength")
     shares = table["measured"] | table["rough"]
-    return np.array([shares[coordinate.name[:-2] if coordinate.side else coordinate.name] for coordinate in COORDINATES])
+    return np.array(
+        [shares[coordinate.name[:-2] if coordinate.side else coordinate.name] for coordinate in COORDINATES]
+    )
 
 
 def typical_strength_nm(person: Person, height_m: float) -> Floats:

@@ -1,0 +1,109 @@
+"""A recording's readings as arrays, and what follows from them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from ossa.anatomy.coordinates import COORDINATE_INDEX, COORDINATES
+from ossa.anatomy.person import Person
+from ossa.anatomy.skeleton import Skeleton
+from ossa.arrays import Bytes, Floats
+from ossa.capture.frame import Recording
+from ossa.estimate.live import LiveEstimator
+from ossa.estimate.offline import OfflineEstimator
+from ossa.estimate.reading import Reading
+from ossa.estimate.screening import FORGOTTEN_AFTER_S
+from ossa.estimate.setup import Setup
+from ossa.progress import Progress, no_progress
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """One row a frame, of each field of a `Reading`. Columns follow `COORDINATES`; what is withheld is NaN."""
+
+    mass_kg: float
+    height_m: float
+    strength_nm: Floats
+    times_s: Floats
+    angle_rad: Floats
+    speed_rad_s: Floats
+    torque_nm: Floats
+    withheld: Bytes
+    quality: Floats
+    support_n: Floats
+    pressure_centre_m: Floats
+    touching: Floats
+
+    @classmethod
+    def collect(cls, skeleton: Skeleton, reading: Reading, times_s: Iterable[float], frames: int) -> "Analysis":
+        """Copy `reading` each time that `times_s` yields."""
+        now = {field.name: getattr(reading, field.name) for field in fields(reading)}
+        rows = {name: np.empty((frames, *values.shape), values.dtype) for name, values in now.items()}
+        times = np.empty(frames)
+        for index, time_s in enumerate(times_s):
+            times[index] = time_s
+            for name, values in now.items():
+                rows[name][index] = values
+        return cls(skeleton.person.working_mass_kg, skeleton.lengths_m["stature"], skeleton.strength_nm, times, **rows)
+
+    def degrees(self, coordinate: str) -> Floats:
+        return np.degrees(self.angle_rad[:, COORDINATE_INDEX[coordinate]])
+
+    def torque(self, coordinate: str) -> Floats:
+        return self.torque_nm[:, COORDINATE_INDEX[coordinate]]
+
+    @property
+    def power_w(self) -> Floats:
+        """Positive where the muscles shorten, negative where they brake."""
+        return self.torque_nm * self.speed_rad_s
+
+    @property
+    def strength_share(self) -> Floats:
+        """Of a typical person's strength in the torque's direction: 0 to about 1."""
+        return self.torque_nm / np.where(self.torque_nm < 0, self.strength_nm[:, 0], self.strength_nm[:, 1])
+
+    def work_j(self) -> tuple[Floats, Floats]:
+        """By coordinate: the work done, and the work absorbed, over the stretches that are answered."""
+        steps_s, power_w = np.diff(self.times_s), self.power_w
+        pieces = (power_w[1:] + power_w[:-1]) / 2 * np.where(steps_s > FORGOTTEN_AFTER_S, np.nan, steps_s)[:, None]
+        unanswered = np.where(np.isnan(pieces).all(axis=0), np.nan, 0.0)
+        return np.nansum(np.maximum(pieces, 0), axis=0) + unanswered, np.nansum(
+            np.maximum(-pieces, 0), axis=0
+        ) + unanswered
+
+    def left_share(self) -> dict[str, float]:
+        """The left side's share of the two sides' torque, and of the feet's load, while both are answered.
+
+        Even is 0.5. NaN where there is too little to compare.
+        """
+        pairs = {
+            c.name[:-2]: (self.torque(c.name), self.torque(c.name[:-1] + "r")) for c in COORDINATES if c.side == "left"
+        }
+        pairs["grf_up"] = self.support_n[:, 0, 1], self.support_n[:, 1, 1]
+        return {name: _left_share(*pair, least=0.02 * self.mass_kg) for name, pair in pairs.items()}
+
+
+def _left_share(left: Floats, right: Floats, least: float) -> float:
+    both = np.isfinite(left + right)
+    total = np.abs(left[both]).sum() + np.abs(right[both]).sum()
+    return float(np.abs(left[both]).sum() / total) if total > least * both.sum() else np.nan
+
+
+def analyze(
+    recording: Recording,
+    person: Person = Person(),
+    setup: Setup = Setup(),
+    *,
+    live: bool = False,
+    progress: Progress = no_progress,
+) -> Analysis:
+    """Angles, torques and support forces for every frame.
+
+    `live` gives what the game would have shown, from each frame and the earlier ones alone.
+    """
+    if not live:
+        whole = OfflineEstimator(person, setup)
+        return Analysis.collect(whole.skeleton, whole.reading, whole.run(recording, progress), len(recording))
+    causal = LiveEstimator(person, setup)
+    return Analysis.collect(causal.skeleton, causal.reading, causal.run(recording, progress), len(recording))

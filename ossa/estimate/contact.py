@@ -1,0 +1,112 @@
+"""What may be carrying the body: how firmly each corner of each sole, and of a seat, touches.
+
+A Kinect's feet wander together by 10 cm, so no foot's own height or speed says whether it is down. Each foot is
+compared with the other instead, and is off the floor only when its ankle and its forefoot both say so.
+"""
+
+import math
+
+import numpy as np
+
+from ossa.anatomy.skeleton import Skeleton
+from ossa.arrays import Floats
+from ossa.estimate.geometry import cross, direction, ramp
+from ossa.multibody import State
+from ossa.multibody.model import GRAVITY_M_S2
+
+LEFT_FOOT, RIGHT_FOOT, SEAT = 0, 1, 2
+CORNERS = 4
+
+_FLIGHT_M, _FLOATING_M, _FLOOR_MEMORY_S = 0.08, 0.2, 1.0
+
+_UP = np.array([0.0, 1.0, 0.0])
+# Where pressure can centre, in statures from the ankle: forward, up, and half the width.
+_HEEL = np.array([-0.028, -0.039, 0.014])
+_BALL = np.array([0.079, -0.039, 0.024])
+_TOES_BEYOND_BALL = 0.03
+# Likewise from between the hips: the buttocks, and the thighs as far as a chair's edge.
+_SEAT_CORNERS = np.array([(-0.05, -0.05, -0.08), (-0.05, -0.05, 0.08), (0.07, -0.05, -0.08), (0.07, -0.05, 0.08)])
+
+
+class Contacts:
+    """In a world whose Y is up."""
+
+    def __init__(self, skeleton: Skeleton, has_seat: bool) -> None:
+        self._skeleton, self._has_seat = skeleton, has_seat
+        index = skeleton.model.body_index
+        self._feet, self._thighs = [index["foot_l"], index["foot_r"]], [index["femur_l"], index["femur_r"]]
+        self.corners_m = np.zeros((3, CORNERS, 3))
+        self.firmness = np.zeros((3, CORNERS))
+        """0 to 1. A corner that is less sure to touch is dearer to lean on."""
+        self.touching = np.zeros(3)
+        """0 to 1, for each foot and the seat."""
+        self.in_flight = False
+        self.is_floating = False
+        """The feet are far from the floor, yet the body does not fall: the tracking is wrong, or something holds it."""
+        self._is_sitting = False
+        self._floor_m = math.nan
+
+    def find(self, state: State, centre_of_mass_m: Floats, step_s: float, legs_are_seen: bool) -> None:
+        """After inverse dynamics without any support, so that the root's joint force is what the supports must give."""
+        stature_m = self._skeleton.lengths_m["stature"]
+        heights_m, speeds = np.zeros((2, 2)), np.zeros((2, 2))
+        for side, body in enumerate(self._feet):
+            axes, ankle = state.body_to_world[body, :3, :3], state.body_to_world[body, :3, 3]
+            right = direction(axes[:, 2] * (1.0, 0.0, 1.0))
+            heel, ball = (ankle + axes[:, :2] @ place[:2] * stature_m for place in (_HEEL, _BALL))
+            toes = ball + _TOES_BEYOND_BALL * stature_m * cross(_UP, right)
+            narrow, wide = _HEEL[2] * stature_m * right, _BALL[2] * stature_m * right
+            self.corners_m[side] = heel - narrow, heel + narrow, toes - wide, toes + wide
+            heel_rise_m = heel[1] - ball[1]
+            self.firmness[side, :2], self.firmness[side, 2:] = (
+                ramp(heel_rise_m, 0.09, 0.01),
+                ramp(-heel_rise_m, 0.09, 0.01),
+            )
+            spin, drift = state.bodies["angular_velocity"][body], state.bodies["linear_velocity"][body]
+            for end, point in enumerate((ankle, ball)):
+                vx, _, vz = drift + cross(spin, point)
+                heights_m[side, end], speeds[side, end] = point[1], np.hypot(vx, vz)
+        np.maximum(self.firmness[:2], 0.02, out=self.firmness[:2])
+
+        slowest = speeds.min(axis=1)
+        for side in (LEFT_FOOT, RIGHT_FOOT):
+            raised_m = (heights_m[side] - heights_m[1 - side]).min()
+            self.touching[side] = ramp(raised_m, 0.09, 0.03) * ramp(slowest[side] - slowest[1 - side], 1.2, 0.2)
+        self._find_seat(state, centre_of_mass_m, stature_m)
+        self._find_floor(state, step_s, legs_are_seen)
+        self.firmness *= self.touching[:, None] ** 2
+
+    def _find_floor(self, state: State, step_s: float, legs_are_seen: bool) -> None:
+        soles_m = self.corners_m[:SEAT, :, 1].min(axis=1)
+        if not legs_are_seen or math.isnan(self._floor_m):
+            self._floor_m = soles_m.min()
+        above_m, seated = soles_m.min() - self._floor_m, self.touching[SEAT]
+        needed = state.bodies["joint_force"][0, 1] / (self._skeleton.model.mass_kg * GRAVITY_M_S2)
+        self.in_flight = above_m > _FLIGHT_M and needed < (0.6 if self.in_flight else 0.15) and not seated
+        self.is_floating = abs(above_m) > _FLOATING_M and not (self.in_flight or seated)
+        if self.in_flight:
+            self.touching[:] = 0.0
+            return
+        # Only someone seated can keep both feet off the floor, and then the floor stays where it was.
+        if not (seated and above_m > 0.03):
+            self._floor_m += above_m * -math.expm1(-step_s / _FLOOR_MEMORY_S)
+        for side in (LEFT_FOOT, RIGHT_FOOT):
+            under_hips = (state.q[1] - soles_m[side]) / self._skeleton.lengths_m["stature"]
+            is_down = ramp(soles_m[side] - self._floor_m, 0.14, 0.07) * ramp(under_hips, 0.13, 0.18)
+            self.touching[side] *= 1.0 - seated * (1.0 - is_down)
+
+    def _find_seat(self, state: State, centre_of_mass_m: Floats, stature_m: float) -> None:
+        pelvis = state.body_to_world[0]
+        right = direction(pelvis[:3, 2] * (1.0, 0.0, 1.0))
+        forward = cross(_UP, right)
+        self.corners_m[SEAT] = pelvis[:3, 3] + stature_m * _SEAT_CORNERS @ (forward, _UP, right)
+        self.firmness[SEAT] = 1.0
+
+        thighs_are_level = ramp(state.body_to_world[self._thighs, 1, 1].max(), 0.75, 0.55)
+        rests = ramp(abs(state.v[1]), 0.3, 0.05)
+        behind_heels_m = (self.corners_m[:2, :2] @ forward).min() - centre_of_mass_m @ forward
+        if self._has_seat or self._is_sitting:
+            self.touching[SEAT] = thighs_are_level * max(rests, ramp(behind_heels_m, 0.05, 0.15))
+        else:
+            self.touching[SEAT] = thighs_are_level * rests * ramp(behind_heels_m, 0.06, 0.12)
+        self._is_sitting = thighs_are_level > 0 and (self._is_sitting or self.touching[SEAT] > 0.9)

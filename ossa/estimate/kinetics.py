@@ -1,0 +1,118 @@
+"""Smooth motion to a `Reading`: support forces, joint torques, and the figure that is shown."""
+
+import math
+
+import numpy as np
+
+from ossa.anatomy.clinical import Clinical
+from ossa.anatomy.skeleton import Skeleton
+from ossa.arrays import Bytes, Floats
+from ossa.estimate.contact import SEAT, Contacts
+from ossa.estimate.geometry import direction, length
+from ossa.estimate.levelling import Levelling
+from ossa.estimate.limbs import ARMS, LEGS, TRUNK, arm_names
+from ossa.estimate.planting import Planter
+from ossa.estimate.reading import Reading
+from ossa.estimate.setup import Setup
+from ossa.estimate.smoothing import write_state
+from ossa.estimate.support import SupportSolver
+from ossa.estimate.withholding import Withholding
+from ossa.multibody import State, apply_force, centre_of_mass, clear_forces, forward_kinematics, inverse_dynamics
+from ossa.multibody.configuration import displace
+
+_INSTANT_S = 1e-5
+
+
+class Kinetics:
+    def __init__(self, skeleton: Skeleton, setup: Setup) -> None:
+        self._skeleton, self._setup = skeleton, setup
+        self._model = model = skeleton.model
+        self.reading = Reading()
+        self.figure = State(model)
+        """The pose that is shown and measured: in the world, with its feet planted."""
+        self.figure.q[1] = -np.asarray(skeleton.landmarks["heel_r"].locate(model, self._placed(self.figure)))[1]
+        forward_kinematics(model, self.figure)
+        self.clinical = Clinical(model)
+
+        self._measured, self._levelling = State(model), Levelling()
+        self._contacts, self._solver = Contacts(skeleton, setup.seat or setup.wheelchair), SupportSolver(skeleton)
+        self._planter, self._withholding = Planter(skeleton), Withholding(setup)
+        self._arm_speeds = [
+            [
+                model.speed_index[name] + k
+                for name in arm_names(model, suffix)
+                for k in range(3 if model.is_ball(name) else 1)
+            ]
+            for suffix in ("_l", "_r")
+        ]
+        self._soon_q, self._soon_rad = model.neutral(), self.reading.angle_rad.copy()
+        self._time_s = -math.inf
+
+    def _placed(self, state: State) -> State:
+        forward_kinematics(self._model, state)
+        return state
+
+    def withhold_all(self, faults: Bytes) -> None:
+        """For a frame without a body. The figure keeps its last pose."""
+        self.reading.touching[:] = 0.0
+        self._withholding.apply(self.reading, faults, np.zeros(len(faults)), 0.0, is_starting=False)
+
+    def update(
+        self, time_s: float, signals: Floats, up: Floats, faults: Bytes, quality: Floats, is_starting: bool
+    ) -> None:
+        step_s, self._time_s = time_s - self._time_s, time_s
+        state, reading = self._measured, self.reading
+        write_state(self._model, signals, state)
+        self._levelling.level(state, up)
+        for speeds, fault in zip(self._arm_speeds, faults[ARMS], strict=True):
+            if fault:  # A lost arm's wild accelerations must not shake the rest of the body.
+                state.v[speeds] = state.a[speeds] = 0.0
+
+        unexplained_m = self._balance(step_s, legs_are_seen=not (faults[TRUNK] or faults[LEGS].any()))
+        self._planter.plant(state, self._contacts.touching[:SEAT], self._contacts.in_flight, step_s, self.figure)
+        self._read_angles()
+        self.clinical.read_torques(state, reading.torque_nm)
+        reading.support_n[:], reading.touching[:] = self._solver.forces_n, self._contacts.touching
+        # Each centre of pressure keeps its place under the foot that the figure shows.
+        carriers = self._solver.bodies
+        moved_m = self.figure.body_to_world[carriers, :3, 3] - state.body_to_world[carriers, :3, 3]
+        reading.pressure_centre_m[:] = self._solver.centres_m + moved_m
+        reading.pressure_centre_m[:SEAT, 1] = 0.0
+        self._withholding.apply(reading, faults, quality, unexplained_m, is_starting)
+
+    def _balance(self, step_s: float, legs_are_seen: bool) -> float:
+        """Inverse dynamics without supports says what they must give; run again with them, it gives the torques."""
+        state = self._measured
+        clear_forces(state)
+        self._pull_bands()
+        inverse_dynamics(self._model, state)
+        centre_m = centre_of_mass(self._model, state)
+        self._contacts.find(state, centre_m, step_s, legs_are_seen)
+        unexplained_m = self._solver.carry(state, self._contacts, centre_m)
+        inverse_dynamics(self._model, state)
+        return math.inf if self._contacts.is_floating else unexplained_m
+
+    def _pull_bands(self) -> None:
+        model, state, landmarks = self._model, self._measured, self._skeleton.landmarks
+        for band in self._setup.bands:
+            forward_kinematics(model, state)
+            held_m = landmarks[band.held_at].locate(model, state)
+            if isinstance(band.anchor, str):
+                anchor_m = landmarks[band.anchor].locate(model, state)
+            else:
+                anchor_m = band.anchor - self._planter.shift_m
+            pull_n = (
+                band.stiffness_n_per_m
+                * max(length(anchor_m - held_m) - band.slack_m, 0.0)
+                * direction(anchor_m - held_m)
+            )
+            apply_force(state, model.body_index[landmarks[band.held_at].body], pull_n, held_m)
+            if isinstance(band.anchor, str):
+                apply_force(state, model.body_index[landmarks[band.anchor].body], -pull_n, anchor_m)
+
+    def _read_angles(self) -> None:
+        state, reading = self._measured, self.reading
+        self.clinical.read_angles(state.q, reading.angle_rad)
+        displace(self._model.speed_positions, state.q, state.v * _INSTANT_S, self._soon_q)
+        self.clinical.read_angles(self._soon_q, self._soon_rad)
+        reading.speed_rad_s[:] = (self._soon_rad - reading.angle_rad) / _INSTANT_S

@@ -1,0 +1,25 @@
+"""Which tracked points and which coordinates belong to each limb. Limbs are ordered as `LIMBS`."""
+
+import numpy as np
+
+from ossa.anatomy.coordinates import COORDINATES, LIMBS
+from ossa.capture.frame import Point as P
+from ossa.multibody import Model
+
+TRUNK = 0
+ARMS = slice(1, 3)
+LEGS = slice(3, 5)
+
+ARM_POINTS = np.array([(P.ShoulderLeft, P.ElbowLeft, P.WristLeft), (P.ShoulderRight, P.ElbowRight, P.WristRight)])
+LEG_POINTS = np.array([(P.HipLeft, P.KneeLeft, P.AnkleLeft), (P.HipRight, P.KneeRight, P.AnkleRight)])
+
+KEY_POINTS = np.array([(P.HipLeft, P.HipRight, P.SpineShoulder), *ARM_POINTS, *LEG_POINTS])
+"""(limbs, 3): the points without which a limb's pose is unknown."""
+
+COORDINATE_LIMBS = np.array([LIMBS.index(coordinate.limb) for coordinate in COORDINATES])
+
+
+def arm_names(model: Model, suffix: str) -> list[str]:
+    """The model's own coordinates that move one arm."""
+    joints = ("shoulder", "elbow", "forearm", "wrist")
+    return [name for name in model.position_index if name.startswith(joints) and name.endswith(suffix)]

@@ -1,0 +1,30 @@
+"""Everything that is known of the body at one instant."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from ossa.anatomy.coordinates import COORDINATES, LIMBS
+from ossa.arrays import Bytes, Floats
+from ossa.estimate.reasons import Withheld
+
+_by_coordinate = partial(np.full, len(COORDINATES), np.nan)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """Rewritten in place for each frame. Whatever is withheld is NaN."""
+
+    angle_rad: Floats = field(default_factory=_by_coordinate)
+    speed_rad_s: Floats = field(default_factory=_by_coordinate)
+    torque_nm: Floats = field(default_factory=_by_coordinate)
+    withheld: Bytes = field(default_factory=partial(np.full, len(COORDINATES), Withheld.STARTING, np.uint8))
+    """Why each torque is withheld."""
+    quality: Floats = field(default_factory=partial(np.zeros, len(LIMBS)))
+    """0 to 1, by limb."""
+    support_n: Floats = field(default_factory=partial(np.full, (3, 3), np.nan))
+    """The force on the left foot, the right foot and the seat, in the world."""
+    pressure_centre_m: Floats = field(default_factory=partial(np.zeros, (3, 3)))
+    touching: Floats = field(default_factory=partial(np.zeros, 3))
+    """0 to 1, for the same three. All zero in flight."""

@@ -1,0 +1,135 @@
+"""Judges each tracked point before it is used: inferred, jittering, jumping, or on the wrong side."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ossa.arrays import Bools, Bytes, Floats
+from ossa.capture.frame import Frame, Tracking
+from ossa.capture.frame import Point as P
+from ossa.estimate.geometry import cross, direction
+from ossa.estimate.limbs import ARMS, KEY_POINTS, LEGS, TRUNK
+from ossa.estimate.reasons import Withheld
+
+_TRUST = np.array([0.0, 0.1, 1.0])  # by Tracking
+
+# A step that misses both where a point was and where it was heading by this much is no human movement.
+# A Kinect's ordinary restlessness reaches about two thirds of it.
+_JUMP_M = np.full(len(P), np.inf)
+_JUMP_M[KEY_POINTS[ARMS]], _JUMP_M[KEY_POINTS[LEGS]], _JUMP_M[KEY_POINTS[TRUNK]] = 0.2, 0.16, 0.12
+_JUMP_M[[P.SpineBase, P.SpineMid, P.Neck]] = 0.12
+_GREATEST_ACCELERATION_M_S2 = 30.0
+_BELIEVED_AFTER_S = 0.15
+
+# These flicker between two places all the time, so they lose trust rather than spoil their limb.
+_EXTREMITIES = np.flatnonzero(np.isinf(_JUMP_M))
+_CALM_JITTER_M = 0.025
+_JITTER_MEMORY_S = 0.7
+
+FORGOTTEN_AFTER_S = 0.4
+"""After a longer gap, the frames before it say nothing about those after."""
+
+
+def _pairs(*names: str) -> tuple[list[int], list[int]]:
+    return [P[f"{name}Left"] for name in names], [P[f"{name}Right"] for name in names]
+
+
+# The points that a sensor mixes up together, of which the first two are the evidence, and the limbs that they spoil.
+_SWAPS = (
+    (_pairs("Hip"), LEGS),
+    (_pairs("Shoulder"), ARMS),
+    (_pairs("Knee", "Ankle", "Foot"), LEGS),
+    (_pairs("Elbow", "Wrist", "Hand", "HandTip", "Thumb"), ARMS),
+)
+_SWAP_DOUBTED_S = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    time_s: float
+    points_m: Floats
+    """(25, 3), with left and right put back. Zero where there is no trust at all."""
+    trust: Floats
+    """(25,), 0 to 1."""
+    faults: Bytes
+    """(limbs,) of `Withheld`."""
+    seen: Floats
+    """(limbs,), 0 to 1, from the tracking states alone."""
+
+
+class Screen:
+    def __init__(self) -> None:
+        self._time_s = -math.inf
+        self._points_m = np.full((len(P), 3), np.nan)
+        self._velocities = np.zeros((len(P), 3))
+        self._jitter_m2 = np.zeros(len(P))
+        self._believed_m = self._points_m.copy()
+        self._doubted_until_s = np.full(len(P), -math.inf)
+        self._swapped_since_s: list[float | None] = [None] * len(_SWAPS)
+
+    def look(self, frame: Frame) -> Sighting:
+        tracking = np.where(np.isfinite(frame.points_m).all(axis=1), frame.tracking, Tracking.MISSING)
+        points_m = np.where(tracking[:, None] > 0, frame.points_m, np.nan)
+        step_s = frame.time_s - self._time_s
+        if step_s > FORGOTTEN_AFTER_S:
+            self._points_m[:], self._velocities[:], step_s = np.nan, 0.0, FORGOTTEN_AFTER_S
+
+        faults = np.zeros(len(KEY_POINTS), np.uint8)
+        self._undo_swaps(frame.time_s, points_m, tracking, faults)
+        doubted = self._find_jumps(frame.time_s, step_s, points_m)
+        self._time_s, self._points_m = frame.time_s, points_m
+
+        trust = _TRUST[tracking] * ~doubted
+        trust[_EXTREMITIES] /= 1 + (self._jitter_m2[_EXTREMITIES] / _CALM_JITTER_M**2) ** 2
+        states = tracking[KEY_POINTS]
+        inferred = (states == Tracking.INFERRED).sum(axis=1)
+        # A sensor places one hidden point well enough from its neighbours, but a limb's whole end it only guesses.
+        hidden = (states == Tracking.MISSING).any(axis=1) | (states[:, 1:] == Tracking.INFERRED).all(axis=1)
+        faults[(faults == Withheld.NO) & doubted[KEY_POINTS].any(axis=1)] = Withheld.JUMP
+        faults[hidden] = Withheld.HIDDEN if tracking.any() else Withheld.NOBODY
+        return Sighting(frame.time_s, np.nan_to_num(points_m), trust, faults, ~hidden * (1 - 0.25 * inferred))
+
+    def _find_jumps(self, time_s: float, step_s: float, points_m: Floats) -> Bools:
+        """A point that jumped is doubted until it comes back, or has stayed long enough to be believed."""
+        moved = np.nan_to_num(points_m - self._points_m)
+        unexpected = moved - self._velocities * step_s
+        miss_m2 = np.minimum((moved**2).sum(axis=1), (unexpected**2).sum(axis=1))
+        jumped = miss_m2 > (_JUMP_M + 0.5 * _GREATEST_ACCELERATION_M_S2 * step_s**2) ** 2
+        # Stamps that crowd together say nothing about speed.
+        self._velocities = moved * ~jumped[:, None] / max(step_s, 1 / 120)
+        self._jitter_m2 = np.maximum(self._jitter_m2 * math.exp(-step_s / _JITTER_MEMORY_S), miss_m2)
+
+        is_back = ((points_m - self._believed_m) ** 2).sum(axis=1) < (_JUMP_M / 2) ** 2
+        self._doubted_until_s[jumped] = time_s + _BELIEVED_AFTER_S
+        self._doubted_until_s[is_back] = -math.inf
+        doubted: Bools = self._doubted_until_s > time_s
+        self._believed_m[~doubted] = points_m[~doubted]
+        return doubted
+
+    def _undo_swaps(self, time_s: float, points_m: Floats, tracking: Bytes, faults: Bytes) -> None:
+        is_impossible = _is_mislabelled(points_m)
+        for group, ((left, right), limbs) in enumerate(_SWAPS):
+            now = points_m[left[:2]] - points_m[right[:2]]
+            before = self._points_m[left[:2]] - self._points_m[right[:2]]
+            # The line from right to left has reversed between two frames.
+            if not (now * before).sum() < -0.7 * (before * before).sum() - 0.002:
+                self._swapped_since_s[group] = None
+                continue
+            since_s = self._swapped_since_s[group] = self._swapped_since_s[group] or time_s
+            faults[limbs] = faults[TRUNK if len(left) == 1 else limbs] = Withheld.SWAPPED
+            # Labels that last and make a possible body were right after all: it was the earlier ones that were wrong.
+            if is_impossible or time_s - since_s < _SWAP_DOUBTED_S:
+                points_m[left + right], tracking[left + right] = points_m[right + left], tracking[right + left]
+        if _is_mislabelled(points_m):
+            faults[:] = Withheld.SWAPPED
+
+
+def _is_mislabelled(points_m: Floats) -> bool:
+    """Whether the shoulders face away from the hips, or both feet do."""
+    hips = direction(points_m[P.HipRight] - points_m[P.HipLeft])
+    if hips @ direction(points_m[P.ShoulderRight] - points_m[P.ShoulderLeft]) < -0.3:
+        return True
+    shanks = points_m[[P.KneeLeft, P.KneeRight]] - points_m[[P.AnkleLeft, P.AnkleRight]]
+    feet = points_m[[P.FootLeft, P.FootRight]] - points_m[[P.AnkleLeft, P.AnkleRight]]
+    return all(direction(cross(shank, hips)) @ direction(foot) < -0.6 for shank, foot in zip(shanks, feet, strict=True))

@@ -1,0 +1,82 @@
+"""What acts on the body that a camera cannot tell."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from ossa.anatomy.coordinates import LIMBS, SUFFIX, Side
+from ossa.anatomy.definition import patient_definition
+from ossa.errors import OssaError
+
+SupportKind = Literal["rail", "walker", "wall", "armrests", "helper"]
+
+HEAVIEST_LOAD_KG = 100.0
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    """Something leant on, whose force cannot be known."""
+
+    kind: SupportKind
+    side: Side | None = None
+    """The hand that is on it, where only one is."""
+
+    def __post_init__(self) -> None:
+        if self.kind not in get_args(SupportKind):
+            raise OssaError(f"There is no support called {self.kind!r}.", f"Use {', '.join(get_args(SupportKind))}.")
+        if self.side not in (None, *SUFFIX):
+            raise OssaError(f"A support has no side {self.side!r}.", "Use left or right.")
+
+    @property
+    def limbs(self) -> tuple[str, ...]:
+        """Those whose torques it changes: all between it and the floor. A helper's hand may be anywhere."""
+        if self.side is None or self.kind == "helper":
+            return LIMBS
+        return "trunk", "arm" + SUFFIX[self.side], "leg_l", "leg_r"
+
+
+@dataclass(frozen=True, slots=True)
+class Band:
+    """An elastic band, from a landmark of the body to another, or to a fixed point."""
+
+    held_at: str
+    anchor: str | tuple[float, float, float]
+    """A fixed point is metres forward, up and to the right of the floor where the patient began."""
+    stiffness_n_per_m: float
+    slack_m: float
+    """Its length when it begins to pull."""
+
+    def __post_init__(self) -> None:
+        landmarks = patient_definition().landmarks
+        for end in (self.held_at, self.anchor):
+            if isinstance(end, str) and end not in landmarks:
+                raise OssaError(f"A band cannot be held at {end!r}.", f"Use one of {', '.join(sorted(landmarks))}.")
+        if not (0 < self.stiffness_n_per_m <= 5000 and 0 <= self.slack_m <= 5):
+            cause = f"No band has a stiffness of {self.stiffness_n_per_m:g} N/m and {self.slack_m:g} m of slack."
+            raise OssaError(cause, "Give up to 5000 N/m, and 0 to 5 m.")
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    seat: bool = False
+    """A chair is there. Without this, a seat is assumed only when the feet cannot be what carries the body."""
+    wheelchair: bool = False
+    """Seated throughout; the legs are withheld."""
+    hand_loads_kg: tuple[float, float] = (0.0, 0.0)
+    """Left, right."""
+    ankle_loads_kg: tuple[float, float] = (0.0, 0.0)
+    bands: tuple[Band, ...] = ()
+    supports: tuple[Support, ...] = ()
+
+    def __post_init__(self) -> None:
+        for kg in (*self.hand_loads_kg, *self.ankle_loads_kg):
+            if not 0 <= kg <= HEAVIEST_LOAD_KG:
+                raise OssaError(
+                    f"A load of {kg:g} kg is outside 0 to {HEAVIEST_LOAD_KG:g} kg.", "Give it in kilograms."
+                )
+
+    @property
+    def carried_kg(self) -> dict[str, float]:
+        """By landmark."""
+        landmarks = ("hand_l", "hand_r", "ankle_l", "ankle_r")
+        loads = zip(landmarks, (*self.hand_loads_kg, *self.ankle_loads_kg), strict=True)
+        return {landmark: kg for landmark, kg in loads if kg}
