@@ -13,19 +13,20 @@ from ossa.errors import OssaError
 
 _STDERR = 2
 _NATIVE_LOG_LINE = re.compile(
-    rb"^(?:[IWE]\d{4} \d\d:\d\d:|INFO: |WARNING: All log messages|=== Source Location|\S+\.(?:cc|h):\d+).*\n?", re.M
+    rb"^(?:[IWE]\d{4} \d\d:\d\d:|INFO: |ERROR: |WARNING: All log messages|=== Source Location|\S+\.(?:cc|h):\d+).*\n?",
+    re.M,
 )
 _redirecting = threading.RLock()
 
 
 def opencv() -> Any:
-    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    return _imported("cv2")
+    cv2 = _imported("cv2")
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    return cv2
 
 
 def mediapipe() -> Any:
-    opencv()  # MediaPipe imports it too, and its log settings must come first.
     return _imported("mediapipe")
 
 

@@ -13,10 +13,13 @@ from ossa.capture.webcam.sighting import HIPS, SHOULDERS, Sighting
 _MOST_PEOPLE = 3
 _SIDELINES_SHARE = 0.12  # Of the picture's width, at each side: nobody there becomes the patient.
 _PLACE_KEPT_S = 10.0
+_FURTHEST_NEWCOMER_M = 4.5
 _WALKING_M_S = 1.5
+_LONGEST_UNSEEN_WALK_M = 0.6
 _PLACE_TOLERANCE_M = 0.4
 _DISTANCE_TOLERANCE = 0.3
-_SAME_COLOUR = 25.0  # CIELAB, with lightness halved, as shade changes it.
+# Distances in CIELAB, with lightness halved, as shade changes it. Finding someone again takes a closer match.
+_SAME_COLOUR, _OTHER_COLOUR = 15.0, 25.0
 _OTHER_COLOUR_S = 0.5  # An arm or a shadow may cross the chest for this long.
 _COLOUR_MEMORY_S = 2.0
 _GREY = 128
@@ -39,7 +42,7 @@ class _Person:
         return bool(_SIDELINES_SHARE < across < 1 - _SIDELINES_SHARE)
 
     def could_have_come_from(self, earlier: "_Person") -> bool:
-        walked_m = _WALKING_M_S * (self.time_s - earlier.time_s)
+        walked_m = min(_WALKING_M_S * (self.time_s - earlier.time_s), _LONGEST_UNSEEN_WALK_M)
         now_m, then_m = np.linalg.norm(self.chest_m), np.linalg.norm(earlier.chest_m)
         sideways_m = np.linalg.norm(self.chest_m * then_m / now_m - earlier.chest_m)
         near_in_depth = abs(now_m - then_m) < _DISTANCE_TOLERANCE * then_m + walked_m
@@ -72,7 +75,7 @@ class PatientLock:
         person = _Person.seen(sighting, picture, time_s)
         if not person.could_have_come_from(self._patient):
             return None
-        if self._is_dressed_as_patient(person):
+        if self._colour_difference(person) < _OTHER_COLOUR:
             self._colour += (person.colour - self._colour) * min((time_s - self._patient.time_s) / _COLOUR_MEMORY_S, 1)
             self._colour_matched_s = time_s
         elif time_s - self._colour_matched_s > _OTHER_COLOUR_S:
@@ -105,12 +108,15 @@ class PatientLock:
     def _may_be_patient(self, person: _Person) -> bool:
         if not person.is_on_stage:
             return False
-        if self._patient is None or person.time_s - self._patient.time_s > _PLACE_KEPT_S:
+        if self._patient is None:
             return True
-        return person.could_have_come_from(self._patient) and self._is_dressed_as_patient(person)
+        dressed_alike = self._colour_difference(person) < _SAME_COLOUR
+        if person.time_s - self._patient.time_s > _PLACE_KEPT_S:
+            return dressed_alike or person.chest_m[2] < _FURTHEST_NEWCOMER_M
+        return dressed_alike and person.could_have_come_from(self._patient)
 
-    def _is_dressed_as_patient(self, person: _Person) -> bool:
-        return bool(np.linalg.norm(person.colour - self._colour) < _SAME_COLOUR)
+    def _colour_difference(self, person: _Person) -> float:
+        return float(np.linalg.norm(person.colour - self._colour))
 
 
 def _box(sighting: Sighting) -> tuple[slice, slice]:

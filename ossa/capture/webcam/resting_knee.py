@@ -6,7 +6,7 @@ from collections import deque
 import numpy as np
 
 from ossa.arrays import Bools, Floats
-from ossa.capture.webcam.sighting import ANKLES, HIPS, KNEES, SHOULDERS, unit
+from ossa.capture.webcam.sighting import ANKLES, HIPS, KNEES, SHOULDERS, facing, unit
 
 # A stance that reads further than this from the resting angle is a bent knee, and not the model's bias.
 _LARGEST_BIAS_SIDE_ON_DEG = 15.0
@@ -18,8 +18,8 @@ _SAME_HEADING = math.cos(math.radians(40))
 _HELD_S = 0.4
 _LEARNING_S = 2.0
 _EASING_S = 0.2
-# The bias is largest in a straight leg. By a right angle the picture itself shows the bend.
-_UNBIASED_FROM_DEG = 90.0
+_RIGHT_ANGLE_DEG = 90.0
+_HINGED_UNTIL_DEG = (30.0, 60.0)
 # Depth is what the model gets wrong, so the knee is moved mostly along its ray.
 _ACROSS_RAY_SHARE = 0.3
 
@@ -47,12 +47,17 @@ class RestingKnee:
         hip, knee, ankle = points_m[self._leg]
         right = unit(points_m[HIPS[1]] - points_m[HIPS[0]])
         up = unit(hip - ankle)
-        forward = unit(np.cross(up, right))
+        forward = facing(points_m, up)
         ray = unit(knee)
 
         def flexion_deg(at: Floats) -> float:
             ahead = (at - hip) @ forward
             return math.degrees(math.atan2(ahead, (hip - at) @ up) + math.atan2(ahead, (at - ankle) @ up))
+
+        # A nearly straight knee cannot bend sideways: where depth says that it does, depth is wrong.
+        sideways = np.cross(forward, up)
+        hinged = np.interp(flexion_deg(knee), _HINGED_UNTIL_DEG, (1, 0))
+        knee = knee - hinged * ((knee - hip) @ sideways) * (sideways @ ray) * ray
 
         read_deg = flexion_deg(knee)
         if seen[self._leg].all() and _is_standing(points_m, up):
@@ -94,7 +99,8 @@ class RestingKnee:
         if self._eased_bias_deg is None:
             self._eased_bias_deg = bias_deg
         self._eased_bias_deg += (bias_deg - self._eased_bias_deg) * -math.expm1(-step_s / _EASING_S)
-        unbiased_deg = max(_UNBIASED_FROM_DEG, self._rest_deg + _LARGEST_BIAS_FACING_DEG)
+        # The model never shows a knee quite straight, so a false bend is soon overtaken by a real one.
+        unbiased_deg = self._rest_deg + (2 * self._eased_bias_deg if self._eased_bias_deg > 0 else _RIGHT_ANGLE_DEG)
         return self._eased_bias_deg * float(np.interp(read_deg, (self._rest_deg, unbiased_deg), (1, 0)))
 
 

@@ -62,6 +62,11 @@ def unit(vectors: Floats) -> Floats:
     return scaled
 
 
+def facing(points_m: Floats, up: Floats) -> Floats:
+    """The way that the hips face, at right angles to `up`."""
+    return unit(np.cross(up, points_m[HIPS[1]] - points_m[HIPS[0]]))
+
+
 def focal_length_px(size_px: tuple[int, int]) -> float:
     return math.hypot(*size_px) / 2 / math.tan(_DIAGONAL_VIEW_RAD / 2)
 
@@ -99,10 +104,11 @@ class Sighting:
 
     def points_m(self) -> Floats:
         """(33, 3) in sensor space: each landmark on its pixel's ray, at the depth that the model guessed."""
-        focal_px = focal_length_px(self.size_px)
-        rays = np.column_stack([(np.divide(self.size_px, 2) - self.pixels) / focal_px, np.ones(LANDMARK_COUNT)])
-        # The model sees a cut-out round the person, so its depth runs along the line of sight to them.
-        sight = unit(rays[SHOULDERS + HIPS].mean(axis=0))
+        focal_px, centre_px = focal_length_px(self.size_px), np.divide(self.size_px, 2)
+        rays = np.column_stack([(centre_px - self.pixels) / focal_px, np.ones(LANDMARK_COUNT)])
+        # The model sees a cut-out round the hips, so its depth runs along the line of sight to them.
+        hips_px = np.clip(self.pixels[HIPS].mean(axis=0), 0, self.size_px)
+        sight = unit(np.append((centre_px - hips_px) / focal_px, 1))
         distance_m = focal_px / self.pixels_per_m / sight[2]
         depths_m = np.maximum(distance_m + self.shape_m[:, 2], 0.2 * distance_m)
         points: Floats = rays * (depths_m / np.maximum(rays @ sight, 0.2))[:, None]

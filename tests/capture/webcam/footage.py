@@ -1,0 +1,43 @@
+"""Cutting videos, and reading angles off frames."""
+
+import runpy
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from ossa.capture.frame import Point
+from ossa.capture.webcam.extra import opencv
+
+POSE_MODEL_FOR_TESTS = runpy.run_path(str(Path(__file__).parents[3] / ".ci" / "pose_model.py"))["MODEL"]
+
+
+def pictures(video, start=0, stop=None, step=1):
+    capture = opencv().VideoCapture(str(video))
+
+    def every():
+        while (picture := capture.read()[1]) is not None:
+            yield picture
+
+    chosen = list(islice(every(), start, stop, step))
+    capture.release()
+    return chosen
+
+
+def write_video(path, images, rate_hz):
+    """Motion JPEG packs each picture alone, so a shorter video holds the very same pictures."""
+    cv2 = opencv()
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), rate_hz, images[0].shape[1::-1])
+    for image in images:
+        writer.write(np.ascontiguousarray(image))
+    writer.release()
+    return path
+
+
+def angle_deg(one, other):
+    return np.degrees(np.arctan2(np.linalg.norm(np.cross(one, other), axis=-1), np.vecdot(one, other)))
+
+
+def knee_deg(points_m, side="Right"):
+    hip, knee, ankle = (points_m[..., Point[joint + side], :] for joint in ("Hip", "Knee", "Ankle"))
+    return angle_deg(knee - hip, ankle - knee)
