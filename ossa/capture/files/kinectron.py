@@ -15,7 +15,7 @@ from ossa.capture.frame import Point, Tracking
 from ossa.errors import OssaError
 
 _READ_CHARS = 1 << 20
-_BETWEEN_FRAMES = re.compile(r"[\s,\[\]\x00]*")
+_BETWEEN_FRAMES = re.compile(r"[\s,\[\]\x00]+")
 _AGAIN = "Save the recording again."
 
 
@@ -74,23 +74,21 @@ def _joints(body: dict[str, Any]) -> list[float]:
 def _frames(text: Text) -> Iterator[Any]:
     """One at a time, as an hour's would not fit in memory. A last frame that was cut short is left out."""
     decoder = json.JSONDecoder(parse_float=str)  # most of the numbers are never used
-    buffer, at, lines_before = "", 0, 0
+    buffer, at, lines_before, ended = "", 0, 0, False
     with text.open() as stream:
-        while True:
-            if len(buffer) - at < _READ_CHARS:
+        while not ended or at < len(buffer):
+            if not ended and len(buffer) - at < _READ_CHARS:
                 lines_before += buffer.count("\n", 0, at)
-                buffer, at = buffer[at:] + stream.read(4 * _READ_CHARS), 0
+                more = stream.read(4 * _READ_CHARS)
+                buffer, at, ended = buffer[at:] + more, 0, not more
+                continue
             if gap := _BETWEEN_FRAMES.match(buffer, at):
                 at = gap.end()
-            if at == len(buffer):
-                buffer, at = stream.read(4 * _READ_CHARS), 0
-                if not buffer:
-                    return
                 continue
             try:
                 frame, at = decoder.raw_decode(buffer, at)
             except json.JSONDecodeError as error:
-                if not re.search(r"[{}]", buffer[error.pos :]) and not stream.read(1):
+                if ended and not re.search(r"[{}]", buffer[error.pos :]):
                     return
                 place = f"line {lines_before + error.lineno}"
                 raise OssaError(f"It is not valid JSON: {error.msg}.", _AGAIN, place=place) from None

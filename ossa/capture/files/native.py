@@ -29,7 +29,6 @@ _RESTORE = "Restore it from a copy."
 
 class Header(BaseModel, strict=True):
     kind: str
-    label: str
     rough: bool
     relative_angles: bool
     notes: dict[str, bool | int | float | str | None]
@@ -37,9 +36,7 @@ class Header(BaseModel, strict=True):
 
 def encode_start(info: SourceInfo, notes: Mapping[str, Note]) -> bytes:
     plain = {name: note.item() if isinstance(note, np.generic) else note for name, note in notes.items()}
-    header = Header(
-        kind=info.kind, label=info.label, rough=info.rough, relative_angles=info.relative_angles, notes=plain
-    )
+    header = Header(kind=info.kind, rough=info.rough, relative_angles=info.relative_angles, notes=plain)
     return MAGIC + _VERSION_FIELD.pack(_VERSION) + _block(json.dumps(header.model_dump()).encode())
 
 

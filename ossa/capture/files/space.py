@@ -146,14 +146,10 @@ def _may_be_lying(joints: Joints, axis: str) -> bool:
     if _travel_m(hip) > 0.15 and not _travel_m(shoulder) < 0.15:
         return False
     if axis in ("y", "-y"):
-        # A laboratory with Z up has its couch lower than a camera has its subject far.
-        return 0.04 < typical(hip[:, 2]) < 1.1 and 0.04 < typical(shoulder[:, 2]) < 1.1 and _is_straight(joints)
+        # With Z up a couch is under 1.1 m high, and a camera that near could not see a whole person.
+        has_legs = not np.isnan(heights).all()
+        return has_legs and all(0.04 < typical(points[:, 2]) < 1.1 for points in (hip, shoulder))
     return True
-
-
-def _is_straight(joints: Joints) -> bool:
-    reach = length(joints["Shoulder"] - joints["Ankle"])
-    return typical(reach) > 2 * typical(length(joints["Shoulder"] - joints["Hip"]))
 
 
 def _travel_m(points: Floats) -> float:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ossa.arrays import Floats, Ints
+from ossa.capture.files import limits
 from ossa.capture.files.dialect import Dialect
-from ossa.capture.files.limits import check_frames
 from ossa.capture.files.text import Line, Text
 from ossa.errors import OssaError
 
@@ -64,14 +64,21 @@ class Table:
         """
         wanted = list(range(width) if columns is None else columns)
         parser = _Parser(self.dialect, width, wanted, readers or {}, optional_group)
+        self._check_length()
         numbers, values = array("q"), array("d")
         for chunk in parser.chunks(line for line in self.text.lines() if line.number >= start and not line.is_comment):
             numbers.extend(line.number for line in chunk)
-            check_frames(len(numbers))
+            limits.check_frames(len(numbers))
             values.frombytes(parser.parse(chunk).tobytes())
         if not numbers:
             raise OssaError("It holds no whole frame.", "Record or export it again.")
         return Rows(np.frombuffer(numbers, np.int64), np.frombuffer(values).reshape(len(numbers), len(wanted)))
+
+    def _check_length(self) -> None:
+        """Counting lines is far quicker than reading their numbers, so do that first if there may be too many."""
+        if self.text.path.stat().st_size > limits.MAX_FRAMES * len(self.head[-1].text):
+            beyond_head = islice(self.text.lines(), _HEAD_LINES, _HEAD_LINES + limits.MAX_FRAMES + 1)
+            limits.check_frames(sum(1 for _ in beyond_head))
 
 
 @dataclass(frozen=True, slots=True)

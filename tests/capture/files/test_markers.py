@@ -122,6 +122,16 @@ def test_a_c3d_file_cut_short_gives_its_whole_frames(read, data):
     np.testing.assert_allclose(found.points_m, read_recording(path).points_m[: len(found)], atol=0.005)
 
 
+def test_a_long_c3d_file_is_read_whole(read, data):
+    path = data / "markers/stoop1_t169_f620f800.c3d"
+    content = path.read_bytes()
+    head, frames = bytearray(content[:1536]), content[1536:][: 181 * 38 * 16]
+    for at in (8, head.index(b"FRAMES") + 10, head.index(b"ACTUAL_END_FIELD") + 21):
+        head[at : at + 2] = (181 * 40).to_bytes(2, "little")
+    found = read(bytes(head) + frames * 40 + bytes(700))
+    np.testing.assert_allclose(found.points_m, np.tile(read_recording(path).points_m, (40, 1, 1)), atol=1e-4)
+
+
 def own_recording():
     roles = {"Schulter": "Shoulder", "Hüfte": "Hip", "Knie innen": "Knee", "Knie aussen": "Knee"}
     pairs = [

@@ -74,6 +74,12 @@ def test_someone_who_may_be_lying_down_is_not_stood_up(read, up, order, signs):
     assert heights[[Point.Head, Point.AnkleLeft]] == pytest.approx(0.6, abs=0.01)
 
 
+def test_someone_lying_with_bent_knees_is_not_sat_up(read):
+    bent = np.tile(squat(41).points_m[20], (len(TIMES), 1, 1))
+    with pytest.raises(OssaError, match=r"lying down.*--up"):
+        read(synthetic.csv(TIMES, (bent - np.array([0, 0, 3.1])) * (-1, 1, -1)))
+
+
 def test_someone_still_with_their_feet_at_zero_is_standing(read):
     on_floor = STILL + np.array([0, 0.8, 0])
     found = read(synthetic.csv(TIMES, on_floor[..., [2, 0, 1]]))
