@@ -43,3 +43,9 @@ class TorqueHistory:
     times_s: Floats
     torque_nm: Floats
     """(rows, coordinates), by `COORDINATE_INDEX`; NaN where withheld."""
+
+
+@dataclass(frozen=True, slots=True)
+class PeakTorques:
+    torque_nm: Floats
+    """By coordinate: the largest so far, with its sign. NaN where there has been none."""

@@ -1,0 +1,1 @@
+"""One esper processor a file. game/world.py puts them in order."""

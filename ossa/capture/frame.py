@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ossa.arrays import Bytes, Floats
+from ossa.arrays import Bools, Bytes, Floats
 
 
 class Point(IntEnum):
@@ -58,6 +58,8 @@ class Frame:
     """(25,) of `Tracking`."""
     floor: Floats | None = None
     """Unit normal and offset (x, y, z, w), where the source knows them: a point's height is normal . point + w."""
+    paused: bool = False
+    """Play was paused, so nothing in this frame is scored."""
 
     @classmethod
     def empty(cls, time_s: float) -> "Frame":
@@ -98,6 +100,8 @@ class Recording:
     """(n, 25)"""
     floors: Floats | None = None
     """(n, 4), NaN in the frames that have no floor."""
+    paused: Bools | None = None
+    """(n,)"""
 
     def __len__(self) -> int:
         return len(self.times_s)
@@ -107,4 +111,5 @@ class Recording:
 
     def frame(self, index: int) -> Frame:
         floor = None if self.floors is None or np.isnan(self.floors[index, 0]) else self.floors[index]
-        return Frame(float(self.times_s[index]), self.points_m[index], self.tracking[index], floor)
+        paused = self.paused is not None and bool(self.paused[index])
+        return Frame(float(self.times_s[index]), self.points_m[index], self.tracking[index], floor, paused)

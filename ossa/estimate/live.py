@@ -52,6 +52,10 @@ class LiveEstimator:
         """Scale the skeleton and fit it to the points. Times must not fall."""
         return self._tracker.track(frame)
 
+    def lose_sensor(self) -> None:
+        """Blank the reading, so that the last numbers do not stand as if they were current."""
+        self._kinetics.withhold_all(np.full(len(LIMBS), Withheld.NO_SENSOR, np.uint8))
+
     def weigh(self, pose: Pose) -> Reading:
         """Find the loads, and move the figure."""
         self._faults[pose.time_s >= self._faults_end_s] = Withheld.NO

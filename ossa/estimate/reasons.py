@@ -15,7 +15,7 @@ class Withheld(IntEnum):
     WHEELCHAIR = 8
     SEATED = 9
     UNKNOWN_SUPPORT = 10
-    UNDEFINED = 11
+    NO_SENSOR = 11
 
     @property
     def phrase(self) -> str:
@@ -35,5 +35,5 @@ _PHRASES = {
     Withheld.WHEELCHAIR: "In a wheelchair",
     Withheld.SEATED: "Carried by the seat",
     Withheld.UNKNOWN_SUPPORT: "Leaning on a support",
-    Withheld.UNDEFINED: "Not defined in this pose",
+    Withheld.NO_SENSOR: "No camera",
 }

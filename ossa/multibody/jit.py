@@ -6,18 +6,22 @@ The cache folder is therefore named after a hash of every kernel source that a p
 
 import hashlib
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 from ossa.paths import cache_folder
+from ossa.progress import Progress
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 _ENGINE = Path(__file__).parent
+_kernels: set[object] = set()
 
 
 def sources_hash(*packages: Path) -> str:
@@ -46,4 +50,21 @@ def kernel(function: Kernel) -> Kernel:
         pass  # No folder is writable: compile on every launch.
     finally:
         numba.config.CACHE_DIR = usual
+    _kernels.add(compiled)
     return cast(Kernel, compiled)
+
+
+@contextmanager
+def reporting_compilation(progress: Progress) -> Iterator[None]:
+    """Tell of each kernel that is compiled inside this block. One that comes from the cache says nothing."""
+    done: set[object] = set()
+
+    class Reporter(event.Listener):  # type: ignore[misc]
+        def on_start(self, happening: Any) -> None:
+            progress("Compiling the physics, this once only", len(done) / len(_kernels))
+
+        def on_end(self, happening: Any) -> None:
+            done.update({happening.data["dispatcher"]} & _kernels)
+
+    with event.install_listener("numba:compile", Reporter()):
+        yield

@@ -1,0 +1,16 @@
+"""The sensor's entity: the frame on its way through the systems."""
+
+from dataclasses import dataclass
+
+from ossa.capture.frame import Frame
+from ossa.capture.sensor import SensorStatus
+from ossa.estimate.tracker import Pose
+
+
+@dataclass(slots=True)
+class Capture:
+    status: SensorStatus
+    frame: Frame | None = None
+    """None when the sensor had nothing new. Its time counts from the first frame."""
+    pose: Pose | None = None
+    """The skeleton's fit to that frame."""

@@ -1,0 +1,77 @@
+"""`ossa analyze` for one file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from game.situation import Situation
+from game.sources import SourceOptions, read_file
+from game.summary import Summary, describe_loads, describe_person, describe_score, describe_source
+from game.table import write_table
+from ossa.estimate import Analysis, LiveEstimator
+from ossa.estimate.offline import OfflineEstimator
+from ossa.exercise import Level
+from ossa.exercise.judge import Judge
+from ossa.exercise.limits import LimitWatch
+from ossa.multibody.jit import reporting_compilation
+from ossa.progress import Progress, no_progress
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """What is asked of every file."""
+
+    situation: Situation
+    options: SourceOptions
+    level: Level | None
+    live: bool
+    kind: str
+    more: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    source: Path
+    table: Path | None
+    plot: Path | None
+
+
+def analyze_file(job: Job, request: Request, progress: Progress = no_progress) -> Summary:
+    recording, situation = read_file(job.source, request.situation, request.options, progress)
+    score: Summary = {}
+    with reporting_compilation(progress):
+        estimator = (LiveEstimator if request.live else OfflineEstimator)(situation.person, situation.setup)
+        body = estimator.skeleton, estimator.reading, estimator.figure
+
+        def judged(times_s: Iterator[float], level: Level) -> Iterator[float]:
+            limits, judge = (
+                LimitWatch(level, situation.working_side, *body),
+                Judge(level, situation.working_side, *body),
+            )
+            for time_s, frame in zip(times_s, recording, strict=True):
+                limits.update(time_s)
+                judge.update(time_s, limits.is_past, frame.paused)
+                yield time_s
+            score.update(describe_score(judge.repetitions, judge.on_target, limits.events))
+
+        times_s = estimator.run(recording, progress)
+        times_s = judged(times_s, request.level) if request.level else times_s
+        analysis = Analysis.collect(estimator.skeleton, estimator.reading, times_s, len(recording))
+
+    if job.table:
+        write_table(job.table, request.kind, recording, analysis, request.more)
+    if job.plot:
+        from game.plot import save_plot  # matplotlib is slow to load
+
+        save_plot(
+            job.plot,
+            analysis,
+            f"{job.source.name}, {analysis.mass_kg:g} kg" + " assumed" * situation.person.mass_assumed,
+        )
+    return {
+        "file": str(job.source),
+        **describe_source(recording.info, len(recording), analysis.times_s[-1]),
+        **describe_person(analysis.mass_kg, situation.person.mass_assumed, analysis.height_m),
+        **score,
+        **describe_loads(analysis),
+    }

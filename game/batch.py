@@ -1,0 +1,105 @@
+"""`ossa analyze` for many files: where each result goes, and the work on all cores."""
+
+import multiprocessing
+import os
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+
+from game.analyze import Job, Request, analyze_file
+from game.summary import Summary
+from game.warm_up import warm_up
+from ossa.capture.files.disk import write_error
+from ossa.errors import OssaError
+from ossa.progress import Progress
+
+_MOST_WORKERS = 61  # Windows can wait on no more
+
+
+def plan_jobs(files: Sequence[Path], out: Path | None, plot: Path | None, kind: str) -> list[Job]:
+    """With many files, `out` and `plot` are folders. No result ever replaces a recording, or another result."""
+    tables, plots = _destinations(files, out, kind), _destinations(files, plot, "png")
+    recordings = {_identity(file) for file in files}
+    for destination in (*tables, *plots):
+        if destination and _identity(destination) in recordings:
+            raise OssaError(
+                "The result would replace this recording.", "Send it to another name or folder.", file=destination
+            )
+    if len(files) == 1 and tables[0] and plots[0] and _identity(tables[0]) == _identity(plots[0]):
+        raise OssaError("The table and the plot would be one file.", "Give them two names.", file=out)
+    return [Job(*paths) for paths in zip(files, tables, plots, strict=True)]
+
+
+def _identity(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.normcase(path.absolute())
+    return status.st_dev, status.st_ino
+
+
+def _destinations(files: Sequence[Path], named: Path | None, suffix: str) -> list[Path | None]:
+    if named is None:
+        return [None] * len(files)
+    folder = named if len(files) > 1 or named.is_dir() else named.parent
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise OssaError("It is a file, and results need a folder here.", "Name a folder.", file=folder) from None
+    except OSError as error:
+        raise write_error(folder, error) from error
+    if folder is not named:
+        return [named]
+    taken: set[str] = set()
+    destinations: list[Path | None] = []
+    for file in files:
+        names = (file.stem, *(f"{file.stem}-{copy}" for copy in range(2, len(taken) + 2)))
+        stem = next(name for name in names if name.casefold() not in taken)
+        taken.add(stem.casefold())
+        destinations.append(folder / f"{stem}.{suffix}")
+    return destinations
+
+
+def analyze_files(jobs: Sequence[Job], request: Request, progress: Progress) -> list[Summary]:
+    """In the order given. A file that fails has an `error` in the place of its figures."""
+    warm_up(progress)  # once here, so that the workers find the kernels in the cache
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    pool = ProcessPoolExecutor(min(cores, len(jobs), _MOST_WORKERS), multiprocessing.get_context("spawn"))
+    try:
+        futures = [pool.submit(_analyze_or_explain, job, request) for job in jobs]
+        progress(f"Analysed 0 of {len(jobs)} files", 0.0)
+        for done, _ in enumerate(as_completed(futures), start=1):
+            progress(f"Analysed {done} of {len(jobs)} files", done / len(jobs))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    # A worker that dies takes the pool down, and says nothing of which file it had: try those again, one at a time.
+    return [
+        _analyze_alone(job, request) if isinstance(future.exception(), BrokenProcessPool) else future.result()
+        for job, future in zip(jobs, futures, strict=True)
+    ]
+
+
+def _analyze_alone(job: Job, request: Request) -> Summary:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        try:
+            return pool.submit(_analyze_or_explain, job, request).result()
+        except BrokenProcessPool:
+            return _failure(
+                job, OssaError("Its analysis was killed.", "Check that there is enough memory.", file=job.source)
+            )
+
+
+def _analyze_or_explain(job: Job, request: Request) -> Summary:
+    try:
+        return analyze_file(job, request)
+    except OssaError as error:
+        return _failure(job, error)
+    except Exception as error:  # a fault of ours with one file must not cost the others
+        return _failure(
+            job, OssaError(f"Ossa failed on it ({error!r}).", "Analyse it alone to see where.", file=job.source)
+        )
+
+
+def _failure(job: Job, error: OssaError) -> Summary:
+    return {"file": str(job.source), "error": str(error)}

@@ -1,0 +1,205 @@
+"""The `ossa` command. Each command imports what it needs when it runs, so that --help is instant."""
+
+import json
+import math
+import re
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from game import flags
+from ossa.errors import OssaError
+
+if TYPE_CHECKING:
+    from game.situation import Situation
+    from game.sources import SourceOptions
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")  # A file's name may not fit the console's encoding.
+    try:
+        app(prog_name="ossa")
+    except OssaError as error:
+        print(f"ossa: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+
+
+@app.callback(invoke_without_command=True)
+def game(context: typer.Context) -> None:
+    """A rehabilitation exercise game that estimates every joint's torque from one camera.
+
+    With no command, it plays the squat with a Kinect, or as a demonstration if there is none.
+    """
+    if context.invoked_subcommand is None:
+        play("squat")
+
+
+@app.command()
+def play(
+    level: Annotated[str, typer.Argument(metavar="LEVEL", help="squat, shoulder-abduction, or a level file.")],
+    source: Annotated[
+        str | None,
+        typer.Option(metavar="kinect|webcam[:N]|demo|FILE", help="Without it: the Kinect, or else the demo."),
+    ] = None,
+    headless: Annotated[bool, typer.Option("--headless", help="No window: the gauges go to the terminal.")] = False,
+    screenshot: Annotated[Path | None, typer.Option(metavar="PNG", help="Play off-screen, and save a picture.")] = None,
+    at: Annotated[float | None, typer.Option(metavar="SECONDS", help="When to take the screenshot.")] = None,
+    size: Annotated[str, typer.Option(metavar="WxH", help="Of the screenshot.")] = "1280x720",
+    tier: Annotated[
+        flags.TierChoice | None, typer.Option(envvar="OSSA_TIER", help="The best picture, or the fastest.")
+    ] = None,
+    fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Start in full screen.")] = False,
+    record: Annotated[Path | None, typer.Option(metavar="OUT.ossa", help="Keep the tracked points, to replay.")] = None,
+    as_json: flags.Json = False,
+    mass: flags.Mass = None,
+    height: flags.Height = None,
+    sex: flags.Sex = None,
+    side: flags.Side = None,
+    hand_load: flags.HandLoad = None,
+    ankle_load: flags.AnkleLoad = None,
+    band: flags.Bands = None,
+    seat: flags.Seat = False,
+    wheelchair: flags.Wheelchair = False,
+    support: flags.Supports = None,
+    units: flags.Units = None,
+    up: flags.Up = None,
+    rate: flags.Rate = None,
+    resting_knees: flags.RestingKnees = None,
+) -> None:
+    """Play one exercise."""
+    situation, options = _shared(locals())
+    from game.play import play as play_level
+    from game.showing import Showing
+    from game.sources import default_source
+    from game.summary import print_summary
+    from ossa.exercise import load_level
+
+    if at is not None and not (screenshot and math.isfinite(at) and at >= 0):
+        raise OssaError("--at says when to take a screenshot.", "Give it 0 or more seconds, and add --screenshot PNG.")
+    if not (pixels := re.fullmatch(r"([0-9]+)[xX]([0-9]+)", size)):
+        raise OssaError(f"--size cannot be {size!r}.", "Give width and height in pixels, such as 1920x1080.")
+    showing = Showing(
+        headless, screenshot, at, (int(pixels[1]), int(pixels[2])), tier.value if tier else None, fullscreen, as_json
+    )
+    summary = play_level(load_level(level), source or default_source(), situation, options, showing, record)
+    print(json.dumps(summary)) if as_json else print_summary(summary)
+
+
+@app.command()
+def analyze(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Recordings or videos.", readable=False)],
+    out: Annotated[
+        Path | None, typer.Option("-o", "--out", metavar="OUT.csv", help="One row a frame. For many files, a folder.")
+    ] = None,
+    kind: Annotated[
+        flags.FormatChoice | None,
+        typer.Option("--format", help="For OpenSim: trc (points), mot (angles), sto (torques). Else by OUT's ending."),
+    ] = None,
+    more: Annotated[bool, typer.Option("--more", help="Add power, torque per kg and share of strength.")] = False,
+    plot: Annotated[Path | None, typer.Option(metavar="OUT.png", help="Plot it. For many files, a folder.")] = None,
+    live: Annotated[bool, typer.Option("--live", help="Give what the game would have shown at each instant.")] = False,
+    level: Annotated[
+        str | None, typer.Option("--level", metavar="LEVEL", help="Count this level's repetitions.")
+    ] = None,
+    as_json: flags.Json = False,
+    mass: flags.Mass = None,
+    height: flags.Height = None,
+    sex: flags.Sex = None,
+    side: flags.Side = None,
+    hand_load: flags.HandLoad = None,
+    ankle_load: flags.AnkleLoad = None,
+    band: flags.Bands = None,
+    seat: flags.Seat = False,
+    wheelchair: flags.Wheelchair = False,
+    support: flags.Supports = None,
+    units: flags.Units = None,
+    up: flags.Up = None,
+    rate: flags.Rate = None,
+    resting_knees: flags.RestingKnees = None,
+) -> None:
+    """Find the angles and torques in recordings."""
+    situation, options = _shared(locals())
+    from game.analyze import Request, analyze_file
+    from game.batch import analyze_files, plan_jobs
+    from game.status import errors, results, terminal_progress
+    from game.summary import print_summary
+    from ossa.exercise import load_level
+
+    ending = out.suffix[1:].lower() if out and len(files) == 1 else ""
+    kind = kind or flags.FormatChoice.__members__.get(ending, flags.FormatChoice.csv)
+    request = Request(situation, options, load_level(level) if level else None, live, kind.value, more)
+    jobs = plan_jobs(files, out, plot, kind.value)
+    with terminal_progress() as progress:
+        summaries = (
+            analyze_files(jobs, request, progress) if len(jobs) > 1 else [analyze_file(jobs[0], request, progress)]
+        )
+    if as_json:
+        print(json.dumps({"files": summaries} if len(jobs) > 1 else summaries[0]))
+    for summary in summaries:
+        if "error" in summary:
+            errors.print(f"ossa: {summary['error']}", soft_wrap=True)
+        elif not as_json:
+            results.print(summary["file"], style="bold", soft_wrap=True)
+            print_summary(summary)
+    if any("error" in summary for summary in summaries):
+        raise typer.Exit(BAD_INPUT)
+
+
+@app.command()
+def doctor(
+    download_model: Annotated[
+        bool, typer.Option("--download-model", help="First fetch the webcam's pose model from Google (9.4 MB).")
+    ] = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Check the graphics, sound, sensors, pose model and folders, and say how to mend each fault."""
+    from game.doctor import examine
+    from game.status import results, terminal_progress
+    from ossa.capture.webcam import download_pose_model
+
+    if download_model:
+        with terminal_progress() as progress:
+            download_pose_model(progress)
+    findings = examine()
+    if as_json:
+        print(json.dumps({"checks": [asdict(finding) for finding in findings]}))
+    for finding in () if as_json else findings:
+        mark = "ok" if finding.ok else "FAULT" if finding.required else "missing"
+        results.print(f"{mark:8}{finding.check:14}{finding.detail}", soft_wrap=True)
+        if finding.remedy:
+            results.print(f"{'':22}{finding.remedy}", style="bold", soft_wrap=True)
+    if any(finding.required and not finding.ok for finding in findings):
+        raise typer.Exit(1)
+
+
+def _shared(given: dict[str, Any]) -> tuple["Situation", "SourceOptions"]:
+    """From the flags that `play` and `analyze` both take."""
+    from game.situation import Situation
+    from game.sources import SourceOptions
+    from ossa.capture import ReadOptions
+
+    situation = Situation(
+        mass_kg=given["mass"],
+        height_m=given["height"],
+        sex=given["sex"] and given["sex"].value,
+        side=given["side"] and given["side"].value,
+        hand_load_kg=given["hand_load"],
+        ankle_load_kg=given["ankle_load"],
+        seat=given["seat"],
+        wheelchair=given["wheelchair"],
+        bands=";".join(given["band"] or ()),
+        supports=";".join(given["support"] or ()),
+    )
+    reading = ReadOptions(given["units"], given["up"], given["rate"])
+    return situation.checked(), SourceOptions(reading, given["resting_knees"] or (None, None))

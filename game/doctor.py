@@ -1,0 +1,109 @@
+"""`ossa doctor`: checks what Ossa needs, and says how to mend what is wrong."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from game.offscreen import describe_opengl
+from game.sources import KINECT_WAKES_WITHIN_S
+from ossa.capture import webcam
+from ossa.capture.kinect import kinect_is_available, open_kinect
+from ossa.errors import OssaError
+from ossa.paths import cache_folder, data_folder
+
+_LEAST_FREE_BYTES = 100_000_000
+_CAMERAS = range(3)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    check: str
+    ok: bool
+    required: bool
+    """Whether Ossa is hardly of use without it. Recordings and the demonstration need no sensor."""
+    detail: str
+    remedy: str = ""
+
+
+def examine() -> list[Finding]:
+    checks: list[tuple[str, bool, Callable[[], str]]] = [
+        ("OpenGL", True, describe_opengl),
+        ("Audio", False, _audio),
+        ("Kinect", False, _kinect),
+        ("Webcam", False, _webcams),
+        ("Pose model", False, _pose_model),
+        ("Data folder", True, lambda: _folder(data_folder(), "OSSA_HOME")),
+        ("Cache folder", False, lambda: _folder(cache_folder(), "OSSA_CACHE")),
+    ]
+    findings = []
+    for name, required, check in checks:
+        try:
+            findings.append(Finding(name, True, required, check()))
+        except OssaError as error:
+            findings.append(
+                Finding(
+                    name, False, required, f"{error.file}: {error.cause}" if error.file else error.cause, error.remedy
+                )
+            )
+    return findings
+
+
+def _audio() -> str:
+    import pyglet
+
+    pyglet.options.shadow_window = False
+    remedy = "Connect speakers or headphones" + (
+        ", and install OpenAL (libopenal1)." if sys.platform == "linux" else "."
+    )
+    try:
+        from pyglet.media import get_audio_driver
+
+        driver = type(get_audio_driver()).__name__.removesuffix("Driver")
+    except Exception as error:  # each driver has exceptions of its own
+        raise OssaError(f"Sound could not be started ({error}).", remedy) from error
+    if driver in ("Silent", "NoneType"):
+        raise OssaError("No sound device was found.", remedy)
+    return driver
+
+
+def _kinect() -> str:
+    open_kinect().close()
+    if not kinect_is_available(KINECT_WAKES_WITHIN_S):
+        raise OssaError("No Kinect v2 answers.", "Check its power, and that it is in a USB 3 port. See docs/kinect.md.")
+    return "A Kinect v2 answers."
+
+
+def _webcams() -> str:
+    found = [f"webcam:{index}" for index in _CAMERAS if webcam.webcam_is_available(index)]
+    if not found:
+        raise OssaError(
+            "No webcam gives a picture.", "Plug one in, close programs that use it, and allow camera access."
+        )
+    return ", ".join(found)
+
+
+def _pose_model() -> str:
+    path = webcam.find_pose_model()
+    if path is None:
+        raise OssaError(
+            "It is not on this computer. Only a webcam or a video needs it.", "Run `ossa doctor --download-model`."
+        )
+    webcam.check_pose_model(path)
+    return str(path)
+
+
+def _folder(path: Path, variable: str) -> str:
+    remedy = f"Mend that, or set {variable} to another folder."
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=path) as probe:
+            probe.write(b"ossa")
+        free_bytes = shutil.disk_usage(path).free
+    except OSError as error:
+        raise OssaError(f"It cannot be written to ({error.strerror}).", remedy, file=path) from error
+    if free_bytes < _LEAST_FREE_BYTES:
+        raise OssaError(f"Its disk has only {free_bytes / 1e6:.0f} MB free.", remedy, file=path)
+    return f"{path}, {free_bytes / 1e9:.1f} GB free"

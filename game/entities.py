@@ -1,0 +1,88 @@
+"""Fills a world with its entities. Their array fields are views into the estimator's arrays."""
+
+import esper
+import numpy as np
+
+from components.bone import Actuator, Mesh, RigidBody
+from components.exercise import Briefing, Playback, Score
+from components.patient import Figure, PeakTorques, Subject, SupportForces, TorqueHistory
+from ossa.anatomy.bones import bone_list
+from ossa.anatomy.coordinates import COORDINATE_INDEX, COORDINATES, Side
+from ossa.arrays import Floats
+from ossa.capture.frame import SourceInfo
+from ossa.estimate import LiveEstimator
+from ossa.exercise import Level
+from ossa.exercise.limits import LimitWatch
+from ossa.exercise.names import on_side
+
+_HISTORY_ROWS = 640  # five seconds of a 120 Hz recording
+_JOINT_BONES = {
+    "trunk": "vertebra_l5",
+    "neck": "vertebra_c7",
+    "girdle": "clavicle",
+    "shoulder": "humerus",
+    "elbow": "ulna",
+    "forearm": "radius",
+    "wrist": "carpus",
+    "hip": "femur",
+    "knee": "tibia",
+    "ankle": "tarsus",
+}
+
+
+def create_bones(estimator: LiveEstimator, limits: LimitWatch, targets_rad: Floats) -> None:
+    skeleton, reading, to_world = estimator.skeleton, estimator.reading, estimator.figure.body_to_world
+    joint_bones = [_JOINT_BONES[c.joint] + (c.name[-2:] if c.side else "") for c in COORDINATES]
+    # A measured body has no springs of its own: its torques come from its motion.
+    stiffness, damping = np.zeros((2, len(COORDINATES)))
+    for index, bone in enumerate(bone_list()):
+        segment = int(skeleton.bone_segments[index])
+        entity = esper.create_entity(
+            RigidBody(bone.name, segment, to_world[segment]), Mesh(index, skeleton.atlas_to_segment[index])
+        )
+        if bone.name in joint_bones:
+            first = joint_bones.index(bone.name)
+            rows = slice(first, first + joint_bones.count(bone.name))
+            actuator = Actuator(
+                coordinates=tuple(coordinate.name for coordinate in COORDINATES[rows]),
+                centre_m=to_world[segment, :3, 3],
+                angle_rad=reading.angle_rad[rows],
+                target_rad=targets_rad[rows],
+                torque_nm=reading.torque_nm[rows],
+                withheld=reading.withheld[rows],
+                angle_limits_rad=limits.angle_limits_rad[rows],
+                torque_limits_nm=limits.torque_limits_nm[rows],
+                strength_nm=skeleton.strength_nm[rows],
+                stiffness_nm_per_rad=stiffness[rows],
+                damping_nms_per_rad=damping[rows],
+            )
+            esper.add_component(entity, actuator)
+
+
+def target_angles_rad(level: Level, side: Side) -> Floats:
+    """By coordinate: the level's target, where its measure is an angle or the least of several."""
+    targets_rad, measure = np.full(len(COORDINATES), np.nan), level.movement.measure
+    for part in measure.minimum or (measure,):
+        if part.angle and part.times == measure.times == 1:
+            targets_rad[COORDINATE_INDEX[on_side(part.angle, side)]] = np.radians(level.movement.target)
+    return targets_rad
+
+
+def create_patient(estimator: LiveEstimator) -> None:
+    skeleton, reading = estimator.skeleton, estimator.reading
+    esper.create_entity(
+        Figure(estimator.figure.body_to_world, skeleton.bone_segments, skeleton.atlas_to_segment),
+        Subject(skeleton.person.working_mass_kg, skeleton.person.mass_assumed, skeleton.lengths_m["stature"]),
+        SupportForces(reading.support_n, reading.pressure_centre_m),
+        TorqueHistory(np.full(_HISTORY_ROWS, np.nan), np.full((_HISTORY_ROWS, len(COORDINATES)), np.nan)),
+        PeakTorques(np.full(len(COORDINATES), np.nan)),
+    )
+
+
+def create_exercise(level: Level, side: Side, source: SourceInfo) -> None:
+    movement, view_deg = level.movement, level.view_deg if side == "right" else -level.view_deg
+    esper.create_entity(
+        Briefing(level.title, level.instruction, side, level.expand(level.gauges, side), view_deg, source),
+        Score(level.repetitions, movement.label, movement.measure.unit, movement.target, movement.rest),
+        Playback(),
+    )

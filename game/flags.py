@@ -1,0 +1,81 @@
+"""The flags that several commands share. This loads nothing slow, so that --help is instant."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+
+class SideChoice(StrEnum):
+    left = "left"
+    right = "right"
+
+
+class SexChoice(StrEnum):
+    female = "female"
+    male = "male"
+
+
+class TierChoice(StrEnum):
+    full = "full"
+    software = "software"
+
+
+class FormatChoice(StrEnum):
+    csv = "csv"
+    trc = "trc"
+    mot = "mot"
+    sto = "sto"
+
+
+def _flag(panel: str, name: str, metavar: str | None, text: str) -> Any:
+    return typer.Option(
+        name, metavar=metavar, help=text, rich_help_panel=panel, show_default=False, case_sensitive=False
+    )
+
+
+_PATIENT, _AROUND, _SOURCE = "The patient", "Loads and supports", "Reading the source"
+
+Mass = Annotated[float | None, _flag(_PATIENT, "--mass", "KG", "Body mass. Without it, 70 kg is assumed.")]
+Height = Annotated[float | None, _flag(_PATIENT, "--height", "M", "Without it, it comes from the tracked points.")]
+Sex = Annotated[SexChoice | None, _flag(_PATIENT, "--sex", None, "Chooses the table of segment masses.")]
+Side = Annotated[
+    SideChoice | None, _flag(_PATIENT, "--side", None, "The working side. Without it, a level uses the right.")
+]
+
+HandLoad = Annotated[
+    float | None, _flag(_AROUND, "--hand-load", "KG", "In the hand of --side; with no side, in each hand.")
+]
+AnkleLoad = Annotated[
+    float | None, _flag(_AROUND, "--ankle-load", "KG", "On the ankle of --side; with no side, on each.")
+]
+Bands = Annotated[
+    list[str] | None,
+    _flag(_AROUND, "--band", "FROM,TO,N_PER_M,SLACK_M", "An elastic band, such as hand_r,ball_r,40,0.7."),
+]
+Seat = Annotated[bool, _flag(_AROUND, "--seat", None, "A chair is there.")]
+Wheelchair = Annotated[bool, _flag(_AROUND, "--wheelchair", None, "Seated throughout; the legs are withheld.")]
+Supports = Annotated[
+    list[str] | None,
+    _flag(
+        _AROUND,
+        "--support",
+        "KIND[:SIDE]",
+        "rail, walker, wall, armrests or helper. The torques that it would change are withheld.",
+    ),
+]
+
+Units = Annotated[str | None, _flag(_SOURCE, "--units", "m|cm|mm|in", "For a file that leaves them unclear.")]
+Up = Annotated[str | None, _flag(_SOURCE, "--up", "AXIS", "The file's upward axis: x, y, z, -x, -y or -z.")]
+Rate = Annotated[float | None, _flag(_SOURCE, "--rate", "HZ", "Frames a second, for a file without times.")]
+RestingKnees = Annotated[
+    tuple[float, float] | None,
+    _flag(
+        _SOURCE,
+        "--resting-knees",
+        "LEFT RIGHT",
+        "For a webcam or video: each knee's measured flexion in standing, in degrees.",
+    ),
+]
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]

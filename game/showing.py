@@ -1,0 +1,18 @@
+"""How play is to be shown."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from systems.render import Tier
+
+
+@dataclass(frozen=True, slots=True)
+class Showing:
+    headless: bool = False
+    screenshot: Path | None = None
+    at_s: float | None = None
+    size: tuple[int, int] = (1280, 720)
+    tier: Tier | None = None
+    fullscreen: bool = False
+    quiet: bool = False
+    """Standard output is kept for JSON."""

@@ -1,0 +1,86 @@
+"""What the user says about the patient and what is around them. A recording keeps it, so that it replays alike."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any, cast
+
+from ossa.anatomy.coordinates import SIDES, Side
+from ossa.anatomy.person import Person, Sex
+from ossa.errors import OssaError
+from ossa.estimate.setup import Band, Setup, Support, SupportKind
+
+Note = str | float | bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    mass_kg: float | None = None
+    height_m: float | None = None
+    sex: Sex | None = None
+    side: Side | None = None
+    hand_load_kg: float | None = None
+    """In the hand of `side`; with no side, in each hand."""
+    ankle_load_kg: float | None = None
+    seat: bool = False
+    wheelchair: bool = False
+    bands: str = ""
+    """As the flags were typed, joined by semicolons."""
+    supports: str = ""
+
+    @property
+    def working_side(self) -> Side:
+        return self.side or "right"
+
+    @property
+    def person(self) -> Person:
+        return Person(self.mass_kg, self.height_m, self.sex)
+
+    @property
+    def setup(self) -> Setup:
+        bands = tuple(_band(text) for text in self.bands.split(";") if text)
+        supports = tuple(_support(text) for text in self.supports.split(";") if text)
+        return Setup(
+            self.seat, self.wheelchair, self._sided(self.hand_load_kg), self._sided(self.ankle_load_kg), bands, supports
+        )
+
+    def checked(self) -> "Situation":
+        """Refuse impossible values now, before any slow work."""
+        _ = self.person, self.setup
+        return self
+
+    def notes(self) -> dict[str, Note]:
+        return asdict(self)
+
+    def filled_from(self, notes: Mapping[str, Note]) -> "Situation":
+        """What the user left unsaid comes from a recording's notes."""
+        unsaid = (
+            field.name
+            for field in fields(self)
+            if getattr(self, field.name) is field.default or getattr(self, field.name) == ""
+        )
+        return replace(self, **cast(dict[str, Any], {name: notes[name] for name in unsaid if name in notes}))
+
+    def _sided(self, kg: float | None) -> tuple[float, float]:
+        left, right = ((kg or 0.0) if self.side in (None, side) else 0.0 for side in SIDES)
+        return left, right
+
+
+def _band(text: str) -> Band:
+    held_at, *rest = (part.strip() for part in text.split(","))
+    try:
+        match rest:
+            case [anchor, stiffness, slack]:
+                return Band(held_at, anchor, float(stiffness), float(slack))
+            case [x, y, z, stiffness, slack]:
+                return Band(held_at, (float(x), float(y), float(z)), float(stiffness), float(slack))
+    except ValueError:
+        pass
+    raise OssaError(
+        f"--band cannot be {text!r}.",
+        "Give FROM,TO,N_PER_M,SLACK_M, such as hand_r,ball_r,40,0.7; TO may be a fixed point X,Y,Z in metres.",
+    )
+
+
+def _support(text: str) -> Support:
+    kind, _, side = text.strip().lower().partition(":")
+    return Support(cast(SupportKind, kind), cast(Side | None, side or None))

@@ -1,0 +1,85 @@
+"""Turns what the user names as a source into frames."""
+
+import re
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rich.prompt import Confirm
+
+from game.situation import Situation
+from game.status import errors, terminal_progress
+from ossa.capture import ReadOptions, Recording, ReplaySensor, Sensor, read_recording, webcam
+from ossa.capture.files import read_notes
+from ossa.capture.kinect import kinect_is_available, open_kinect
+from ossa.errors import OssaError
+from ossa.exercise import Level, demo_recording
+from ossa.progress import Progress
+
+KINECT_WAKES_WITHIN_S = 3.0
+_WEBCAM = re.compile(r"webcam(?::([0-9]{1,3}))?")
+
+
+@dataclass(frozen=True, slots=True)
+class SourceOptions:
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    resting_knee_deg: tuple[float | None, float | None] = (None, None)
+
+    def for_webcam(self, situation: Situation) -> webcam.WebcamOptions:
+        return webcam.WebcamOptions(situation.height_m, resting_knee_deg=self.resting_knee_deg)
+
+
+def default_source() -> str:
+    """A webcam is never switched on unasked."""
+    return "kinect" if kinect_is_available(KINECT_WAKES_WITHIN_S) else "demo"
+
+
+def is_live(source: str) -> bool:
+    return source == "kinect" or bool(_WEBCAM.fullmatch(source))
+
+
+def read_file(
+    path: Path, situation: Situation, options: SourceOptions, progress: Progress
+) -> tuple[Recording, Situation]:
+    if webcam.is_video(path):
+        _require_pose_model()
+        return webcam.read_video(path, options.for_webcam(situation), progress), situation
+    recording = read_recording(path, options.reading)
+    return recording, situation.filled_from(read_notes(path)).checked()
+
+
+def open_source(
+    source: str, level: Level, situation: Situation, options: SourceOptions, progress: Progress
+) -> tuple[Sensor, Situation]:
+    if source == "kinect":
+        return open_kinect(), situation
+    if camera := _WEBCAM.fullmatch(source):
+        _require_pose_model()
+        return webcam.open_webcam(int(camera[1] or 0), options.for_webcam(situation)), situation
+    if source == "demo":
+        return ReplaySensor(demo_recording(level, situation.working_side, situation.person)), situation
+    if source.startswith("webcam:"):
+        raise OssaError(f"--source cannot be {source!r}.", "Give the camera's number, as in webcam:1.")
+    recording, situation = read_file(Path(source), situation, options, progress)
+    return ReplaySensor(recording), situation
+
+
+def offer_pose_model(source: str) -> None:
+    """Ask before the one download that Ossa ever makes."""
+    if not (_WEBCAM.fullmatch(source) and sys.stdin and sys.stdin.isatty()) or webcam.find_pose_model():
+        return
+    model = webcam.POSE_MODEL
+    errors.print(
+        f"A webcam needs Google's pose model ({model.size_bytes / 1e6:.1f} MB), from {model.url}", soft_wrap=True
+    )
+    if Confirm.ask("Download it now? No picture ever leaves this computer.", console=errors, default=False):
+        with terminal_progress() as progress:
+            webcam.download_pose_model(progress)
+
+
+def _require_pose_model() -> None:
+    if webcam.find_pose_model() is None:
+        raise OssaError(
+            "Tracking a webcam or a video needs the pose model, which is not on this computer.",
+            "Run `ossa doctor --download-model`, or set OSSA_POSE_MODEL to the model's file.",
+        )

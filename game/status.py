@@ -1,0 +1,35 @@
+"""Progress and messages in the terminal. They go to standard error, which leaves standard output for results."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich import progress as bars
+from rich.console import Console
+
+from ossa.progress import Progress
+
+errors = Console(stderr=True, markup=False, highlight=False, emoji=False)
+results = Console(markup=False, highlight=False, emoji=False)
+
+_WORTH_TELLING_S, _LINE_EVERY_S = 1.0, 5.0
+
+
+@contextmanager
+def terminal_progress() -> Iterator[Progress]:
+    """A bar in a terminal. In a log, a line now and then, and nothing for quick work."""
+    if errors.is_terminal:
+        columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TaskProgressColumn()
+        with bars.Progress(*columns, console=errors, transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task("Starting", total=1.0)
+            yield lambda doing, share_done: bar.update(task, description=doing, completed=share_done)
+        return
+    due_s = time.monotonic() + _WORTH_TELLING_S
+
+    def tell(doing: str, share_done: float) -> None:
+        nonlocal due_s
+        if time.monotonic() >= due_s:
+            due_s = time.monotonic() + _LINE_EVERY_S
+            errors.print(f"{doing}: {share_done:.0%}")
+
+    yield tell

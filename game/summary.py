@@ -1,0 +1,111 @@
+"""The result of `play` or `analyze`: one object for --json, and the same for a person to read."""
+
+import math
+from typing import Any
+
+import numpy as np
+from rich.table import Table
+
+from game.status import results
+from ossa.anatomy.coordinates import COORDINATE_INDEX, COORDINATES, LIMBS
+from ossa.arrays import Floats
+from ossa.capture.frame import SourceInfo
+from ossa.estimate import Analysis, Withheld
+from ossa.estimate.limbs import COORDINATE_LIMBS
+
+Summary = dict[str, Any]
+
+_MAIN_COORDINATES = (
+    "hip_flexion",
+    "knee_flexion",
+    "ankle_dorsiflexion",
+    "trunk_flexion",
+    "shoulder_elevation",
+    "elbow_flexion",
+)
+
+
+def number(value: float) -> float | None:
+    """JSON has no NaN: what is withheld is null."""
+    return round(float(value), 3) if math.isfinite(value) else None
+
+
+def by_coordinate(values: Floats) -> dict[str, float | None]:
+    return {coordinate.name: number(value) for coordinate, value in zip(COORDINATES, values, strict=True)}
+
+
+def describe_source(info: SourceInfo, frames: int, duration_s: float) -> Summary:
+    return {
+        "source": info.kind,
+        "frames": frames,
+        "duration_s": number(duration_s),
+        "rough": info.rough,
+        "relative_angles": info.relative_angles,
+    }
+
+
+def describe_person(mass_kg: float, mass_assumed: bool, height_m: float) -> Summary:
+    return {"mass_kg": mass_kg, "mass_assumed": mass_assumed, "height_m": number(height_m)}
+
+
+def describe_score(repetitions: int, on_target: int, limit_events: int) -> Summary:
+    return {"repetitions": repetitions, "on_target": on_target, "limit_events": limit_events}
+
+
+def describe_loads(analysis: Analysis) -> Summary:
+    largest = np.nan_to_num(np.abs(analysis.torque_nm), nan=-1.0).argmax(axis=0)
+    peaks_nm = analysis.torque_nm[largest, np.arange(len(COORDINATES))]
+    done_j, absorbed_j = analysis.work_j()
+    return {
+        "peak_nm": by_coordinate(peaks_nm),
+        "peak_nm_per_kg": by_coordinate(peaks_nm / analysis.mass_kg),
+        "peak_strength_share": by_coordinate(np.fmax.reduce(analysis.strength_share)),
+        "peak_power_w": by_coordinate(np.fmax.reduce(analysis.power_w)),
+        "work_done_j": by_coordinate(done_j),
+        "work_absorbed_j": by_coordinate(absorbed_j),
+        "left_share": {name: number(share) for name, share in analysis.left_share().items()},
+        "withheld": {limb: _withheld_shares(analysis, index) for index, limb in enumerate(LIMBS)},
+    }
+
+
+def _withheld_shares(analysis: Analysis, limb: int) -> dict[str, float | None]:
+    reasons, frames = np.unique(analysis.withheld[:, limb == COORDINATE_LIMBS].max(axis=1), return_counts=True)
+    return {
+        Withheld(reason).name.lower(): number(count / len(analysis.times_s))
+        for reason, count in zip(reasons, frames, strict=True)
+        if reason
+    }
+
+
+def print_summary(summary: Summary) -> None:
+    mass = f"{summary['mass_kg']:g} kg" + (" assumed (give --mass)" if summary["mass_assumed"] else "")
+    results.print(f"{summary['frames']} frames, {summary['duration_s']:.1f} s, {mass}")
+    if "repetitions" in summary:
+        results.print(
+            f"Repetitions: {summary['repetitions']}, on target: {summary['on_target']}, limits passed: {summary['limit_events']}"
+        )
+    table = Table("Peak torque, estimated" + " roughly" * summary["rough"], "Left", "Right", box=None, pad_edge=False)
+    for name in _MAIN_COORDINATES:
+        sided = [name] if name in COORDINATE_INDEX else [f"{name}_l", f"{name}_r"]
+        table.add_row(
+            COORDINATES[COORDINATE_INDEX[sided[0]]].joint.capitalize(),
+            *(_peak(one, summary["peak_nm"][one]) for one in sided),
+        )
+    results.print(table)
+    for limb, shares in summary.get("withheld", {}).items():
+        told = [
+            f"{share:.0%} {Withheld[reason.upper()].phrase.lower()}"
+            for reason, share in shares.items()
+            if share >= 0.05
+        ]
+        if told:
+            results.print(f"Withheld for the {LIMB_WORDS[limb]}: {', '.join(told)}")
+
+
+LIMB_WORDS = dict(zip(LIMBS, ("trunk", "left arm", "right arm", "left leg", "right leg"), strict=True))
+
+
+def _peak(name: str, torque_nm: float | None) -> str:
+    if torque_nm is None:
+        return "withheld"
+    return f"{COORDINATES[COORDINATE_INDEX[name]].muscles(torque_nm)} {abs(torque_nm):.0f} Nm"

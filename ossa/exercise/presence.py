@@ -1,0 +1,60 @@
+"""Whether the patient is where the sensor can follow them, and whether they have asked to go on."""
+
+import math
+from collections.abc import Collection
+
+from ossa.anatomy.coordinates import LIMBS
+from ossa.capture.frame import Frame
+from ossa.estimate.geometry import direction, length
+from ossa.estimate.limbs import ARM_POINTS
+from ossa.estimate.reasons import Withheld
+from ossa.estimate.tracker import Pose
+from ossa.multibody.vectors import load_quaternion, quaternion_rotation
+
+_NEAREST_M = 0.9
+_TURNED_AWAY = math.cos(math.radians(120))
+_SIGNAL_S = 1.5
+
+_OUT_OF_VIEW = {
+    "trunk": "Step back until your hips and shoulders are in view.",
+    "arm_l": "Your left arm is out of view: move to the middle, or step back.",
+    "arm_r": "Your right arm is out of view: move to the middle, or step back.",
+    "leg_l": "Step back until your feet are in view.",
+    "leg_r": "Step back until your feet are in view.",
+}
+
+
+def out_of_view_hint(pose: Pose, needed_limbs: Collection[str]) -> str:
+    hidden = (limb for limb, fault in zip(LIMBS, pose.faults, strict=True) if fault == Withheld.HIDDEN)
+    return next((_OUT_OF_VIEW[limb] for limb in hidden if limb in needed_limbs), "")
+
+
+def absence_hint(frame: Frame, pose: Pose) -> str:
+    """Why play cannot go on, for a sensor that is at the origin. Empty when it can."""
+    if not frame.has_body:
+        return "Nobody is in view. Stand or sit 2 to 3 metres from the camera."
+    if pose.q is None:
+        return _OUT_OF_VIEW["trunk"]
+    if length(pose.q[:3]) < _NEAREST_M:
+        return "You are too near the camera. Move back a little."
+    forward = quaternion_rotation(load_quaternion(pose.q, 3))[0]
+    if -direction(pose.q[:3]) @ forward < _TURNED_AWAY:
+        return "Please turn to face the camera."
+    return ""
+
+
+class HandSignal:
+    """Either forearm raised and held. It needs no reach above the shoulder, so a sore one can give it."""
+
+    def __init__(self) -> None:
+        self._lowered_s = [math.inf, math.inf]
+
+    def reset(self) -> None:
+        """A hand that is already up is no signal: it must come down first."""
+        self._lowered_s = [math.inf, math.inf]
+
+    def is_given(self, frame: Frame) -> bool:
+        for side, (_, elbow, wrist) in enumerate(ARM_POINTS):
+            if not direction(frame.points_m[wrist] - frame.points_m[elbow])[1] > 0.4:
+                self._lowered_s[side] = frame.time_s
+        return frame.time_s - min(self._lowered_s) >= _SIGNAL_S

@@ -1,0 +1,48 @@
+"""Counts out-and-back movements, from wherever the patient's own rest is."""
+
+import math
+
+from ossa.estimate.screening import FORGOTTEN_AFTER_S
+
+_BACK_SHARE = 0.6
+
+
+class RepetitionCounter:
+    """Values grow on the way out."""
+
+    def __init__(self, smallest: float) -> None:
+        self._smallest = smallest
+        self._last = self._rest = self._peak = math.nan
+        self._seen_s, self._is_after_gap = -math.inf, False
+        self._unseen = 0.0
+
+    @property
+    def is_out(self) -> bool:
+        """A change that nobody saw happen, such as a tracker's jump, is no movement."""
+        return self._peak - self._rest - self._unseen >= self._smallest
+
+    def forget(self) -> None:
+        """Drop the repetition under way."""
+        self._last = math.nan
+
+    def update(self, time_s: float, value: float) -> float | None:
+        """Returns a repetition's peak when it is back. A withheld value is NaN."""
+        if math.isnan(value):
+            self._is_after_gap = True
+            return None
+        if math.isnan(self._last):
+            self._start(value)
+        elif self._is_after_gap or time_s - self._seen_s > FORGOTTEN_AFTER_S:
+            self._unseen += max(value - self._peak, 0.0)
+        self._last, self._seen_s, self._is_after_gap = value, time_s, False
+
+        self._peak = peak = max(self._peak, value)
+        if value > peak - _BACK_SHARE * (peak - self._rest):
+            return None
+        was_out = self.is_out
+        # A slow drift or a tremor on the way out must not move the rest up after it.
+        self._start(value if was_out or self._unseen else min(value, self._rest))
+        return peak if was_out else None
+
+    def _start(self, rest: float) -> None:
+        self._rest, self._peak, self._unseen = rest, rest, 0.0

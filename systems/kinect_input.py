@@ -1,0 +1,28 @@
+"""Takes the next frame from the Kinect, or from whatever stands in its place."""
+
+from dataclasses import replace
+
+import esper
+
+from components.capture import Capture
+from components.exercise import Playback
+from ossa.capture.sensor import Link, Sensor
+from systems.single import the
+
+
+class KinectInputSystem(esper.Processor):
+    def __init__(self, sensor: Sensor) -> None:
+        self._sensor = sensor
+        self._first_s: float | None = None
+
+    def process(self, now_s: float) -> None:
+        capture, playback = the(Capture), the(Playback)
+        frame = None if playback.ended else self._sensor.next_frame(now_s)
+        capture.frame, capture.pose, capture.status = None, None, self._sensor.status
+        if frame is None:
+            playback.ended |= capture.status.link is Link.ENDED
+            return
+        if self._first_s is None:
+            self._first_s = frame.time_s
+        capture.frame = replace(frame, time_s=frame.time_s - self._first_s)
+        playback.time_s, playback.frames = capture.frame.time_s, playback.frames + 1
