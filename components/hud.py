@@ -25,6 +25,7 @@ class Gauge:
     place: int
     """In `Briefing.gauges`."""
     side: Side | None
+    joint: str
     muscles: str
     """The working group: `Knee extensors`."""
     state: GaugeState

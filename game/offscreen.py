@@ -54,6 +54,10 @@ class OffscreenCanvas:
     ) -> None:
         self._cleanup.close()
 
+    def finish(self) -> None:
+        """Waits until the last frame is drawn to the end."""
+        self._ctx.finish()
+
     def image(self) -> Image.Image:
         """The last frame drawn."""
         return Image.frombytes("RGB", self._target.size, self._target.read(), "raw", "RGB", 0, -1)

@@ -22,6 +22,7 @@ from systems.theme import Colour, theme
 _LIVE_EVERY_S = 0.1
 _LINE_EVERY_S = 1.0
 _BAR_CELLS = 14
+_ROOMY_COLUMNS = 80
 
 
 class TerminalHUD:
@@ -84,24 +85,25 @@ class TerminalHUD:
         return Panel(Group(*rows), title=title, title_align="left", width=min(self._console.width, 96))
 
     def _gauge_table(self) -> Table:
-        table = Table.grid(padding=(0, 2))
-        table.add_column(min_width=min(26, self._console.width // 3))
-        table.add_column(justify="right", min_width=7)
-        table.add_column()
-        table.add_column()
+        """The columns keep their widths as the words change. A narrow terminal does without the bars."""
+        roomy = self._console.width >= _ROOMY_COLUMNS
+        table = Table.grid(padding=(0, 1), expand=True)
+        for ratio in (28, 24, 21) if roomy else (21, 13, 20):
+            table.add_column(ratio=ratio, overflow="fold")
         full, empty = "#." if self._console.options.ascii_only else "█░"
         for gauge in _gauges():
-            reference = f"{gauge.reference_label} {gauge.reference}"
+            reference = f"{gauge.reference_label} {gauge.reference}".strip()
             if gauge.state is GaugeState.WITHHELD:
-                table.add_row(*map(self._text, (_name(gauge), "", gauge.reason, reference)), style="dim")
+                table.add_row(*map(self._text, (_name(gauge), gauge.reason, reference)), style="dim")
                 continue
-            cells = round(min(gauge.load, 1) * _BAR_CELLS)
-            table.add_row(
-                self._text(_name(gauge)),
-                self._text(_reading(gauge), "bold"),
-                self._text(full * cells + empty * (_BAR_CELLS - cells), _style(theme().load.colour(gauge.load))),
-                self._text(reference, "" if gauge.state is GaugeState.NORMAL else "bold reverse"),
-            )
+            reading = self._text(f"{_reading(gauge):>7}", "bold")
+            if roomy:
+                cells = round(min(gauge.load, 1) * _BAR_CELLS)
+                reading.append(
+                    f" {full * cells}{empty * (_BAR_CELLS - cells)}", _style(theme().load.colour(gauge.load))
+                )
+            warning = "" if gauge.state is GaugeState.NORMAL else "bold reverse"
+            table.add_row(self._text(_name(gauge)), reading, self._text(reference, warning))
         return table
 
 

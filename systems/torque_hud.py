@@ -111,9 +111,19 @@ def _gauge(place: int, actuator: Actuator, row: int, direction: int, references_
             label = "Limit" if state is GaugeState.NORMAL else state.value.capitalize()
             reference = _limit_nm(limits_nm[end])
 
-    muscles = coordinate.muscles(direction).capitalize()
     return Gauge(
-        coordinate.name, place, coordinate.side, muscles, state, load, reading, reason, label, reference, limited
+        coordinate=coordinate.name,
+        place=place,
+        side=coordinate.side,
+        joint=coordinate.joint,
+        muscles=coordinate.muscles(direction).capitalize(),
+        state=state,
+        load=load,
+        reading=reading,
+        reason=reason,
+        reference_label=label,
+        reference=reference,
+        limited=limited,
     )
 
 

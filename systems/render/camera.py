@@ -62,15 +62,15 @@ class FollowingCamera:
         self,
         now_s: float,
         bones_m: Floats,
-        least_top_m: float,
+        height_m: float,
         azimuth_deg: float,
         orbit: Orbit,
         frame: Box,
         size_px: tuple[int, int],
     ) -> View:
-        """Fits the bones' centres, and the space from the floor up to `least_top_m`, into `frame`."""
+        """Fits the bones' centres, and the space from the floor up to the standing height, into `frame`."""
         step_s, self._seen_s = abs(now_s - self._seen_s), now_s
-        self._follow(bones_m, least_top_m, step_s)
+        self._follow(bones_m, height_m, step_s)
         azimuth_rad = math.radians(azimuth_deg + orbit.turn_deg)
         axes = axes_towards(azimuth_rad, math.radians(ELEVATION_DEG + orbit.tilt_deg))
 
@@ -87,9 +87,10 @@ class FollowingCamera:
         world_to_clip = _mirrored_lens(focal_px, frame, size_px, far_m=self._distance_m + 20) @ world_to_eye
         return View(world_to_clip, size_px, azimuth_rad, axes[2], self._focus_m.copy(), focal_px / self._distance_m)
 
-    def _follow(self, bones_m: Floats, least_top_m: float, step_s: float) -> None:
-        self._top_m = _eased(self._top_m, max(least_top_m, bones_m[:, 1].max() + _BONE_REACH_M), step_s)
-        away_m = ((bones_m.min(axis=0) + bones_m.max(axis=0)) / 2 - self._focus_m) * (1, 0, 1)
+    def _follow(self, bones_m: Floats, height_m: float, step_s: float) -> None:
+        self._top_m = _eased(self._top_m, max(height_m, bones_m[:, 1].max() + _BONE_REACH_M), step_s)
+        # The median stays with the trunk and legs when an arm reaches out.
+        away_m = (np.median(bones_m, axis=0) - self._focus_m) * (1, 0, 1)
         if math.isfinite(step_s):
             away_m *= max(0.0, 1 - _SWAY_M / max(float(np.linalg.norm(away_m)), 1e-9))
         self._focus_m += away_m * -math.expm1(-step_s / _FOLLOW_S)

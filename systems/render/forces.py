@@ -9,7 +9,7 @@ from systems.render.camera import View
 from systems.render.painter import Align, Painter, Style
 from systems.theme import theme
 
-BODY_WEIGHT_M = 0.9
+_BODY_WEIGHT_M = 0.7
 """The length of an arrow that carries the whole body."""
 _GRAVITY = 9.81
 _SHORTEST_M, _LONGEST_M = 0.03, 1.8
@@ -21,7 +21,7 @@ def paint_arrows(painter: Painter, view: View, support: SupportForces, mass_kg: 
     """Over the bones, because a leg's force runs along the leg and would be hidden in it."""
     colours = theme().colours
     for force_n, centre_m in zip(support.force_n, support.centre_of_pressure_m, strict=True):
-        arrow_m = force_n * BODY_WEIGHT_M / (mass_kg * _GRAVITY)
+        arrow_m = force_n * _BODY_WEIGHT_M / (mass_kg * _GRAVITY)
         length_m = float(np.linalg.norm(arrow_m))
         if not length_m > _SHORTEST_M:
             continue

@@ -38,7 +38,7 @@ def paint_gauge(painter: Painter, card: Box, screen_unit: float, gauge: Gauge, t
     inside = card.inset(16 * unit, 11 * unit)
 
     heading = inside.row(0, 30 * unit)
-    side = painter.text((gauge.side or "").upper(), heading, Style(18 * unit, inks.quiet, "bold"), "right")
+    side = painter.text((gauge.side or gauge.joint).upper(), heading, Style(18 * unit, inks.quiet, "bold"), "right")
     painter.text(gauge.muscles, heading.trim(right=side + 8 * unit), Style(27 * unit, inks.bright, "strong"))
 
     if card.height >= _TALL_CARD * unit:
@@ -63,7 +63,7 @@ def paint_gauge(painter: Painter, card: Box, screen_unit: float, gauge: Gauge, t
     bar(painter, level, gauge.load, warning or theme().load.colour(gauge.load), track)
     if gauge.limited:
         painter.box(level.column(level.width - 4 * unit, 4 * unit).inset(0, -3 * unit), warning or inks.bright, unit)
-    plot = inside.trim(top=level.bottom - inside.top + 9 * unit, right=5 * unit).snapped()
+    plot = inside.trim(top=level.bottom - inside.top + 9 * unit, right=7 * unit).snapped()
     painter.box(plot.row(plot.height, max(unit, 1)).snapped(), track)
     _paint_trace(painter, plot, unit, gauge, trace)
 
@@ -96,8 +96,9 @@ def _paint_trace(painter: Painter, box: Box, unit: float, gauge: Gauge, trace: T
     known = np.isfinite(trace.loads)
     if not known.any() or min(box.width, box.height) < 1:
         return
-    top_load = max(1.0 if gauge.limited else _LEAST_TRACE_LOAD, float(trace.loads[known].max()))
-    if gauge.limited:
+    peak = float(trace.loads[known].max())
+    top_load = max(_LEAST_TRACE_LOAD, min(1.25 * peak, 1), peak)
+    if gauge.limited and top_load >= 1:
         limit = box.row(box.height - box.height / top_load, max(unit, 1))
         painter.box(limit.snapped(), colours.withheld, opacity=0.45)
 
@@ -105,4 +106,4 @@ def _paint_trace(painter: Painter, box: Box, unit: float, gauge: Gauge, trace: T
     tints = np.array(colours.withheld) if grey else theme().load.colours(loads)
     painter.plot(box, loads / top_load, 2.5 * unit, tints)
     if known[-1] and not grey:
-        painter.disc((box.right + unit, box.bottom - loads[-1] / top_load * box.height), 4.5 * unit, colours.text)
+        painter.disc((box.right + 3 * unit, box.bottom - loads[-1] / top_load * box.height), 4.5 * unit, colours.text)

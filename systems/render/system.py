@@ -31,8 +31,6 @@ from systems.theme import theme
 
 _FLOOR_SPILL = 18
 """The floor in front of the feet may run this many units under what is below the stage."""
-_OVERHEAD_REACH = 1.2
-"""As a share of a person's height."""
 
 
 class RenderSystem(esper.Processor):
@@ -86,10 +84,8 @@ class RenderSystem(esper.Processor):
             self._camera.forget()
             self._anyone_seen = subject.in_view
         bones_m = self._scene.skeleton.pose(figure)
-        # Room overhead from the start spares an arm exercise a zoom at its first repetition.
-        raises_arms = any(name.startswith("shoulder") for name in briefing.gauges)
-        top_m = subject.height_m * (_OVERHEAD_REACH if raises_arms else 1)
-        self.view = view = self._camera.view(now_s, bones_m, top_m, briefing.view_azimuth_deg, orbit, stage, size_px)
+        azimuth_deg = briefing.view_azimuth_deg
+        self.view = view = self._camera.view(now_s, bones_m, subject.height_m, azimuth_deg, orbit, stage, size_px)
         glows = glows_of(glow for _, glow in esper.get_component(JointGlow))
 
         self._scene.cast_shadow(view, bones_m)

@@ -28,7 +28,7 @@ class Desktop:
         self.xdotool("windowfocus", window, "mousemove", "--window", window, 300, 300)
 
     def grab(self):
-        return np.asarray(ImageGrab.grab(xdisplay=self.display)).astype(int)
+        return np.asarray(ImageGrab.grab(xdisplay=self.display)).astype(np.int16)
 
     @staticmethod
     def until(condition, patience_s=120):

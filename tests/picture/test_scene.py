@@ -9,20 +9,8 @@ from game.offscreen import OffscreenCanvas
 from ossa.anatomy.bones import bone_list
 from ossa.estimate.reasons import Withheld
 from systems.theme import theme
+from tests.picture.pixels import MIDDLE, STAGE, bone_pixels, where
 from tests.picture.staged import Staged
-
-STAGE = np.s_[116:660, 356:924]
-MIDDLE = 284
-
-
-def where(picture, colour, tolerance=12):
-    """Rows and columns in the stage."""
-    return np.nonzero((np.abs(picture[STAGE] - np.multiply(colour, 255)) <= tolerance).all(axis=2))
-
-
-def bone_pixels(picture):
-    red, green, blue = picture[STAGE].transpose(2, 0, 1)
-    return np.nonzero((red > 120) & (red > green) & (green > blue))
 
 
 def changed_columns(before, after):
@@ -106,6 +94,13 @@ def test_the_camera_holds_still_through_a_sway_and_a_squat(canvas):
     world.figure.segment_to_world[[bone.segment in ("head", "neck") for bone in bone_list()], 1, 3] -= 0.4
     world.draw(canvas, now_s=1.0)
     np.testing.assert_allclose(canvas.render_system.view.to_pixels(floor_mark), before, atol=1)
+
+
+def test_the_camera_does_not_chase_a_reaching_hand(canvas):
+    world = Staged()
+    world.figure.segment_to_world[[bone.segment == "hand_r" for bone in bone_list()], 2, 3] = 0.6
+    world.draw(canvas)
+    assert canvas.render_system.view.to_pixels(np.array([(0, 0.9, 0)]))[0, 0] == pytest.approx(640, abs=5)
 
 
 def test_a_quarter_turn_looks_from_the_patients_right(canvas):

@@ -24,6 +24,7 @@ GAUGES = [
     ONE_ARM,
     (*ONE_ARM[:5], LEGS[1]),
 ]
+REASONS = sorted(filter(None, Withheld), key=lambda reason: len(reason.phrase))
 WEBCAM = SourceInfo("webcam", "Webcam 1", rough=True, relative_angles=True)
 INSTRUCTION = "Stand with your feet apart. Bend your hips and knees as if to sit down, then stand tall again."
 
@@ -33,7 +34,7 @@ def crowded(gauges, **briefing):
     world = Staged(gauges, **{"source": WEBCAM, "instruction": INSTRUCTION} | briefing)
     for place, name in enumerate(gauges):
         world.limit(name, -120.5, 120.5)
-        world.frame(**{name: (-188, 110, Withheld.UNDEFINED)[place % 3]})
+        world.frame(**{name: (-188, 110, REASONS[-1])[place % 3]})
     world.subject.mass_assumed = True
     world.support.force_n[:, 1] = 100, 200, 400
     world.score.repetitions, world.score.on_target, world.score.goal, world.score.value = 118, 108, 120, 135
@@ -81,7 +82,7 @@ def test_every_muscle_group_and_every_reason_fits_a_gauge(canvas):
     for first in range(0, len(names), 3):
         gauges = tuple(names[first : first + 3])
         world = Staged(gauges)
-        reasons = {name: Withheld(1 + (first + place) % (len(Withheld) - 1)) for place, name in enumerate(gauges)}
+        reasons = {name: REASONS[(first + place) % len(REASONS)] for place, name in enumerate(gauges)}
         for torques in (dict.fromkeys(gauges, -90), dict.fromkeys(gauges, 90), reasons):
             for name in gauges:
                 world.limit(name, -100, 100)

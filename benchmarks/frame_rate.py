@@ -1,0 +1,73 @@
+"""The whole game's frame rate at 1280x720 in the software tier. Run: python -m benchmarks.frame_rate [--window]
+
+Each frame takes in one sensor frame of the squat's demonstration, with six gauges, and is drawn to the end.
+The target holds for two idle cores with no graphics card; CPU time shows the cost when the machine is busy.
+With --window, the real window's loop runs as well, on this display (`xvfb-run` will do).
+"""
+
+import sys
+import time
+from contextlib import closing
+
+import numpy as np
+
+from game.offscreen import OffscreenCanvas, describe_opengl
+from game.warm_up import warm_up
+from game.window import open_window
+from game.world import Game
+from ossa.anatomy.person import Person
+from ossa.capture import ReplaySensor
+from ossa.exercise import demo_recording, load_level
+from ossa.progress import no_progress
+
+TARGET_FPS = 30
+SIZE = (1280, 720)
+SENSOR_HZ, SECONDS = 30, 12
+WARM_UP_FRAMES = 30
+
+
+class TimedGame(Game):
+    def __init__(self) -> None:
+        level = load_level("squat")
+        super().__init__(ReplaySensor(demo_recording(level, "right", Person())), level)
+        self.stamps_s: list[tuple[float, float]] = []
+
+    def present(self, now_s: float) -> None:
+        super().present(now_s)
+        self.stamps_s.append((time.perf_counter(), time.process_time()))
+
+    def report(self, where: str) -> bool:
+        wall_ms, cpu_ms = 1000 * np.diff(self.stamps_s[WARM_UP_FRAMES:], axis=0).T
+        fps = 1000 / wall_ms.mean()
+        print(
+            f"{where}: {fps:.1f} frames a second (target {TARGET_FPS}). A frame takes {np.median(wall_ms):.1f} ms, "
+            f"{np.percentile(wall_ms, 95):.1f} ms at the 95th percentile, and {cpu_ms.mean():.1f} ms of CPU."
+        )
+        return bool(fps >= TARGET_FPS)
+
+
+def off_screen() -> bool:
+    with OffscreenCanvas(SIZE, "software") as canvas, closing(TimedGame()) as game:
+        game.attach(canvas.render_system)
+        for frame in range(SECONDS * SENSOR_HZ):
+            game.advance(frame / SENSOR_HZ)
+            game.present(frame / SENSOR_HZ)
+            canvas.finish()
+        return game.report("Off-screen")
+
+
+def in_window() -> bool:
+    with open_window("software") as window, closing(TimedGame()) as game:
+        window.run(game, until_s=SECONDS)
+        return game.report("In a window")
+
+
+def main() -> int:
+    print(describe_opengl())
+    warm_up(no_progress)
+    met = [off_screen(), *([in_window()] if "--window" in sys.argv else [])]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,97 @@
+"""The real game in a real window, driven by keys and mouse on a virtual screen."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from systems.theme import theme
+from tests.needs import need
+from tests.picture.desktop import SCREEN, virtual_desktop
+
+PLAY = (sys.executable, "-c", "from game.cli import main; main()", "play", "squat", "--source", "demo")
+LOADING = """
+import time
+from game.window import open_window
+window = open_window()
+while True:
+    window.show_progress("waiting", 0.5)
+    time.sleep(0.02)
+"""
+
+
+@pytest.fixture(scope="module")
+def desktop(opengl):
+    need(shutil.which("Xvfb") and shutil.which("xdotool"), "Xvfb and xdotool")
+    with virtual_desktop() as desktop:
+        yield desktop
+
+
+def extent(picture, colour):
+    """The right and bottom edges of what has this colour."""
+    rows, columns = np.nonzero((picture == np.round(np.multiply(colour, 255)).astype(picture.dtype)).all(axis=2))
+    return (columns.max(), rows.max()) if len(rows) > 1000 else (0, 0)
+
+
+def hud_fills(desktop, size):
+    right, bottom = extent(desktop.grab(), theme().colours.panel)
+    return size[0] - 40 < right < size[0] and size[1] - 100 < bottom < size[1]
+
+
+def settled(desktop):
+    def still():
+        first = desktop.grab()
+        desktop.xdotool("sleep", 0.4)
+        return [first] if differing(first, desktop.grab()) < 200 else None
+
+    return desktop.until(still)[0]
+
+
+def differing(one, other):
+    return (np.abs(one - other) > 40).any(axis=2).sum()
+
+
+def test_keys_mouse_resizing_and_full_screen(desktop):
+    with desktop.running(*PLAY) as game:
+        desktop.until(lambda: hud_fills(desktop, (1280, 720)), patience_s=600)  # the first run compiles
+        desktop.focus()
+        desktop.xdotool("key", "space", "keydown", "Left", "sleep", 0.3, "keyup", "Left", "key", "r")
+        paused = settled(desktop)
+
+        drag = ("mousedown", 1, "mousemove_relative", 150, 30, "mouseup", 1)
+        for gesture in (drag, ("click", 5, "click", 5), ("keydown", "Right", "sleep", 0.6, "keyup", "Right")):
+            desktop.xdotool(*gesture)
+            desktop.until(lambda: differing(desktop.grab(), paused) > 2000)
+            desktop.xdotool("key", "r")
+            desktop.until(lambda: differing(desktop.grab(), paused) < 200)
+
+        desktop.xdotool("windowsize", desktop.window(), 1000, 600)
+        desktop.until(lambda: hud_fills(desktop, (1000, 600)))
+        for key, size in (("F11", SCREEN), ("F11", (1000, 600)), ("F11", SCREEN), ("Escape", (1000, 600))):
+            desktop.xdotool("key", key)
+            desktop.until(lambda size=size: hud_fills(desktop, size))
+            desktop.focus()
+
+        desktop.xdotool("key", "Escape")
+        output, _ = game.communicate(timeout=60)
+    assert game.returncode == 0, output
+    assert b"Traceback" not in output
+
+
+def test_the_loading_screen_shows_progress_and_closes_cleanly(desktop):
+    with desktop.running(sys.executable, "-c", LOADING) as program:
+        desktop.until(lambda: extent(desktop.grab(), theme().colours.accent)[0] == pytest.approx(640, abs=3))
+        desktop.focus()
+        desktop.xdotool("key", "Escape")
+        output, _ = program.communicate(timeout=60)
+    assert (program.returncode, output) == (0, b"")
+
+
+def test_with_no_display_opening_a_window_says_so():
+    need(sys.platform == "linux", "a system that can be without a display")
+    environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+    result = subprocess.run([sys.executable, "-c", LOADING], env=environment, capture_output=True, text=True)
+    assert "NoDisplay: Ossa cannot open a window" in result.stderr
