@@ -1,7 +1,8 @@
 """Drawing without a window, for screenshots and for machines with no display."""
 
 import sys
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
@@ -30,8 +31,7 @@ class OffscreenCanvas:
 
     def __init__(self, size: tuple[int, int], tier: Tier = "full", progress: Progress = no_progress) -> None:
         with ExitStack() as stack:
-            self._ctx = ctx = _standalone_context()
-            stack.callback(ctx.release)
+            self._ctx = ctx = stack.enter_context(_standalone_context())
             largest_px = ctx.info["GL_MAX_RENDERBUFFER_SIZE"]
             if not 0 < min(size) <= max(size) <= largest_px:
                 raise OssaError(
@@ -76,15 +76,22 @@ class OffscreenCanvas:
 
 def describe_opengl() -> str:
     """The renderer, its version and the tier that suits it. Raises `NoOpenGL`."""
-    ctx = _standalone_context()
-    try:
+    with _standalone_context() as ctx:
         renderer = ctx.info["GL_RENDERER"]
         return f"{renderer}, OpenGL {ctx.info['GL_VERSION']}, {tier_for(renderer)} tier"
+
+
+@contextmanager
+def _standalone_context() -> Iterator[moderngl.Context]:
+    ctx = _create_context()
+    try:
+        with ctx:  # Released while still current, it would swallow all that a later window draws.
+            yield ctx
     finally:
         ctx.release()
 
 
-def _standalone_context() -> moderngl.Context:
+def _create_context() -> moderngl.Context:
     # The libraries are named in full because the default names exist only with the development packages.
     egl = {"backend": "egl", "libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
     attempts: list[dict[str, Any]] = [egl, {}] if sys.platform == "linux" else [{}]

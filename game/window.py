@@ -130,6 +130,7 @@ class GameWindow:
             self._cleanup.callback(render_system.release)
             game.attach(render_system)
             esper.create_entity(self._orbit)
+            self._take_events()
             game.present(0.0)  # a driver compiles its shaders at their first use, which is no time for play
             self._game = game
             started_s, now_s = time.perf_counter(), 0.0

@@ -15,7 +15,9 @@ from tests.picture.desktop import SCREEN, virtual_desktop
 PLAY = (sys.executable, "-c", "from game.cli import main; main()", "play", "squat", "--source", "demo")
 LOADING = """
 import time
+from game.offscreen import describe_opengl
 from game.window import open_window
+describe_opengl()  # a context that came before must not get in the window's way
 window = open_window()
 while True:
     window.show_progress("waiting", 0.5)
@@ -90,7 +92,7 @@ def test_the_loading_screen_shows_progress_and_closes_cleanly(desktop):
     assert (program.returncode, output) == (0, b"")
 
 
-def test_with_no_display_opening_a_window_says_so():
+def test_with_no_display_opening_a_window_says_so(opengl):
     need(sys.platform == "linux", "a system that can be without a display")
     environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     result = subprocess.run([sys.executable, "-c", LOADING], env=environment, capture_output=True, text=True)
