@@ -23,7 +23,7 @@ void main() {
     float shine = max(dot(normal, normalize(to_light + to_eye)), 0.0);
     shine *= shine; shine *= shine; shine *= shine; shine *= shine;
 #if SOFT_SHADOWS
-    float lit = mix(0.2, 1.0, lit_share(v_light_clip - vec3(0.0, 0.0, 0.004), 0.004));
+    float lit = mix(0.35, 1.0, lit_share(v_light_clip - vec3(0.0, 0.0, 0.004), 0.004));
     key *= lit;
     shine *= lit;
 #endif

@@ -20,7 +20,8 @@ def paint_demonstration_label(painter: Painter, stage: Box, unit: float, words: 
     painter.text(words, label.inset(12 * unit, 0), style, "centre")
 
 
-def paint_banners(painter: Painter, stage: Box, unit: float, score: Score, playback: Playback) -> None:
+def paint_banners(painter: Painter, stage: Box, unit: float, score: Score, playback: Playback, in_view: bool) -> None:
+    """While somebody is playing there is none: the heading carries any hint."""
     colours = theme().colours
     advice = [
         (playback.hint, Style(30 * unit, colours.text, "strong")),
@@ -34,19 +35,19 @@ def paint_banners(painter: Painter, stage: Box, unit: float, score: Score, playb
             (f"{score.on_target} on target", Style(36 * unit, colours.accent, "strong")),
             (_limit_events(score.limit_events), Style(26 * unit, colours.alert, "strong")),
         ]
-        _paint_card(painter, stage, unit, result + advice, 0.5)
+        _paint_card(painter, stage, unit, result + advice)
     elif playback.paused:
-        _paint_card(painter, stage, unit, [("Paused", heading), *advice], 0.5)
-    else:
-        _paint_card(painter, stage, unit, advice, 0.0)
+        _paint_card(painter, stage, unit, [("Paused", heading), *advice])
+    elif not in_view:
+        _paint_card(painter, stage, unit, advice)
 
 
 def _limit_events(count: int) -> str:
     return {0: "", 1: "Past a limit once"}.get(count, f"Past a limit {count} times")
 
 
-def _paint_card(painter: Painter, stage: Box, unit: float, paragraphs: list[tuple[str, Style]], down: float) -> None:
-    """A panel as tall as its paragraphs need, from 0 at the stage's top to 1 at its bottom."""
+def _paint_card(painter: Painter, stage: Box, unit: float, paragraphs: list[tuple[str, Style]]) -> None:
+    """A panel in the middle of the stage, as large as its paragraphs need."""
     colours = theme().colours
     width, padding, spacing = min(_WIDEST * unit, stage.width), 20 * unit, 6 * unit
     shown = [(words, style) for words, style in paragraphs if words]
@@ -58,7 +59,7 @@ def _paint_card(painter: Painter, stage: Box, unit: float, paragraphs: list[tupl
         height = sum(heights) + 1.5 * padding
         if height <= stage.height:
             break
-    card = stage.centred(width, stage.height).row(down * (stage.height - height), height)
+    card = stage.centred(width, height)
     panel(painter, card.snapped(), unit, edge=colours.track)
     rest = card.inset(padding, 0.75 * padding)
     for (words, style), paragraph_height in zip(shown, heights, strict=True):

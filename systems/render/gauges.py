@@ -14,7 +14,7 @@ from systems.theme import Colour, theme
 
 _LEAST_TRACE_LOAD = 0.4
 """The trace's height spans at least this load, so that noise stays small."""
-_TALL_CARD = 236
+_TALL_CARD = 224
 """From this height, the number has the card's width to itself and is drawn larger."""
 
 

@@ -16,11 +16,19 @@ _FLASH_S = 0.7
 _MOST_PIPS = 20
 
 
-def paint_heading(painter: Painter, box: Box, unit: float, briefing: Briefing) -> None:
+def paint_heading(painter: Painter, box: Box, unit: float, briefing: Briefing, advice: str) -> None:
+    """Advice takes the instruction's place, where it hides nothing of the skeleton."""
     colours = theme().colours
     painter.text(briefing.title, box.row(0, 44 * unit), Style(42 * unit, colours.text, "bold"), "centre")
-    instruction = Style(23 * unit, colours.quiet_text)
-    painter.text(briefing.instruction, box.row(48 * unit, 54 * unit), instruction, "centre", most_lines=2)
+    below = box.row(48 * unit, 54 * unit)
+    if not advice:
+        painter.text(briefing.instruction, below, Style(23 * unit, colours.quiet_text), "centre", most_lines=2)
+        return
+    style, inside = Style(28 * unit, colours.text, "strong"), below.inset(12 * unit, 0)
+    if text_width(advice, style) > inside.width:
+        style = style._replace(size_px=22 * unit)
+    painter.box(below.snapped(), colours.track, 14 * unit)
+    painter.text(advice, inside, style, "centre", most_lines=2)
 
 
 def paint_warning(painter: Painter, box: Box, unit: float, words: str) -> None:

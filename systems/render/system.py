@@ -27,6 +27,7 @@ from systems.render.layout import Layout, lay_out
 from systems.render.painter import Painter
 from systems.render.scene import Scene
 from systems.render.tiers import QUALITY, Tier, tier_for
+from systems.single import the
 from systems.theme import theme
 
 _FLOOR_SPILL = 18
@@ -100,10 +101,12 @@ class RenderSystem(esper.Processor):
     def _paint_hud(self, layout: Layout, stage: Box) -> None:
         _, (briefing, score, playback, captions) = esper.get_components(Briefing, Score, Playback, Captions)[0]
         painter, unit = self.painter, layout.unit
+        in_view, is_stopped = the(Subject).in_view, playback.paused or playback.ended
         if captions.warning:
             paint_warning(painter, layout.heading, unit, captions.warning)
         else:
-            paint_heading(painter, layout.heading, unit, briefing)
+            advice = f"{playback.hint} {playback.prompt}".strip() if in_view and not is_stopped else ""
+            paint_heading(painter, layout.heading, unit, briefing, advice)
         paint_measure(painter, layout.measure, unit, score, captions)
         paint_repetitions(painter, layout.repetitions, unit, score, playback)
         for _, (gauge, trace) in esper.get_components(Gauge, Trace):
@@ -111,7 +114,6 @@ class RenderSystem(esper.Processor):
         paint_footer(painter, layout.footer, unit, captions, briefing.source.label, self._keys)
         if captions.demonstration:
             paint_demonstration_label(painter, layout.stage, unit, captions.demonstration)
-        if not (playback.paused or playback.ended):
-            for _, shares in esper.get_component(WeightShares):
-                paint_shares(painter, stage, unit, shares)
-        paint_banners(painter, stage, unit, score, playback)
+        if in_view and not is_stopped:
+            paint_shares(painter, stage, unit, the(WeightShares))
+        paint_banners(painter, stage, unit, score, playback, in_view)

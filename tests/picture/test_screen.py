@@ -44,6 +44,9 @@ def crowded(gauges, **briefing):
 
 def states(world):
     yield
+    world.subject.in_view = False
+    yield
+    world.subject.in_view = True
     world.score.past_limit, world.score.limit_events = True, 12
     yield
     world.playback.paused = True
@@ -137,10 +140,12 @@ def test_a_withheld_gauge_is_grey_and_says_why(canvas):
 
 def test_each_state_says_its_piece_and_torques_are_always_called_estimates(canvas):
     world = crowded(LEGS, source=SourceInfo("demo", "Demo"))
+    hint, prompt = world.playback.hint, world.playback.prompt
     expected = [
-        {"Squat", INSTRUCTION, "118", "of 120", "108 on target", "135°", "Target 90°", world.playback.hint},
+        {"Squat", "118", "of 120", "108 on target", "135°", "Target 90°", f"{hint} {prompt}"},
+        {INSTRUCTION, hint, prompt},
         {"Ease off"},
-        {"Paused", world.playback.prompt},
+        {"Paused", hint, prompt},
         {"Finished", "118 of 120 repetitions", "Past a limit 12 times"},
     ]
     for _, wanted in zip(states(world), expected, strict=True):
