@@ -10,6 +10,7 @@ from ossa.capture.webcam.sighting import ANKLES, HIPS, SHOULDERS, Landmark, unit
 
 _PLANTED_M_S = 0.4  # The landmark of a planted ankle wanders at up to about half of this.
 _SPEED_SMOOTHING_S = 0.1
+_STILL_AFTER_S = 0.5
 _LONGEST_GAP_S = 0.5
 
 # How long the held distance takes to follow the picture's. A limb can look shorter than it is but never longer, so a
@@ -35,6 +36,8 @@ class Hold:
 
     landmarks: list[Landmark]
     ranges_m: Floats
+    stillness: float
+    """1 when neither has moved of late, and 0 in a step."""
 
 
 class Footing:
@@ -45,7 +48,7 @@ class Footing:
         self._base = ANKLES
         self._ranges_m = np.zeros(2)
         self._settled_rays = np.zeros((2, 3))
-        self._doubt = 1.0
+        self._doubt = self._stillness = 1.0
         self._across_m_s = np.zeros((2, 3))
         self._reach_m_s = np.zeros(2)
 
@@ -60,11 +63,12 @@ class Footing:
                 self._ranges_m = pictured_m * self._ranges_m.sum() / _ranges_m(self._last_m)[self._base].sum()
             self._measure_speeds(points_m, self._last_m, base, step_s)
             moving = -np.expm1(-((np.linalg.norm(self._across_m_s, axis=1) / _PLANTED_M_S) ** 4))
+            self._stillness = min(self._stillness + step_s / _STILL_AFTER_S, 1 - moving.max())
             self._follow_step(pictured_m, moving if base is ANKLES else np.ones(2), step_s)
             self._weigh_doubt(unit(points_m[base]), moving, straightness * step_s)
             self._follow_distance(pictured_m, moving if base is ANKLES else None, straightness, step_s)
         self._last_m, self._base = points_m, base
-        return Hold(base, self._ranges_m)
+        return Hold(base, self._ranges_m, self._stillness)
 
     def _measure_speeds(self, points_m: Floats, last_m: Floats, base: list[Landmark], step_s: float) -> None:
         blend = _share(step_s / _SPEED_SMOOTHING_S)

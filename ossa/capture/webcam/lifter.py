@@ -4,13 +4,14 @@ import numpy as np
 
 from ossa.arrays import Bools, Floats
 from ossa.capture.frame import Frame, Tracking
-from ossa.capture.webcam.bounds import Balance, Momentum, knee_bound
+from ossa.capture.webcam.balance import Balance, Momentum
+from ossa.capture.webcam.bounds import knee_bound, toe_bound
 from ossa.capture.webcam.footing import Footing
 from ossa.capture.webcam.kinect_points import kinect_frame
 from ossa.capture.webcam.limbs import Limbs
 from ossa.capture.webcam.options import WebcamOptions
 from ossa.capture.webcam.resting_knee import RestingKnee
-from ossa.capture.webcam.sighting import ANKLES, HIPS, KNEES, LANDMARK_COUNT, SHOULDERS, Sighting
+from ossa.capture.webcam.sighting import ANKLES, HIPS, KNEES, LANDMARK_COUNT, SHOULDERS, Sighting, unit
 
 _TYPICAL_HEIGHT_M = 1.7
 _VISIBLE = 0.5
@@ -27,9 +28,10 @@ class Lifter:
     def __init__(self, options: WebcamOptions) -> None:
         self._height_m = options.height_m or _TYPICAL_HEIGHT_M
         self._limbs = Limbs(self._height_m)
+        self._resting_deg = options.resting_knee_deg
         self._knees = [RestingKnee(side, angle) for side, angle in enumerate(options.resting_knee_deg)]
         self._footing = Footing()
-        self._balance = Balance()
+        self._balance = Balance(options.seat)
         self._momentum = Momentum()
         self._fit_straightness = 1.0
         self._outside_at_s = np.full(LANDMARK_COUNT, -np.inf)
@@ -57,12 +59,17 @@ class Lifter:
         # The model calls a shallow squat straight; the last fit knows better.
         upright = min(straightness, self._fit_straightness)
         self._limbs.learn(guess_m, trust, step_s * max(upright, _BENT_EVIDENCE))
-        bounds = [knee_bound(guess_m, side) for side in (0, 1)]
+        bounds = [knee_bound(guess_m, side, angle or 0.0) for side, angle in enumerate(self._resting_deg)]
+        bounds += [toe_bound(guess_m, side) for side in (0, 1)]
+        pictured_m = self._limbs.fit(guess_m, trust, bounds)
+        hold = self._footing.hold(pictured_m, in_picture, straightness, step_s)
+        reliance = 0.0
         if in_picture[ANKLES].all():
-            self._balance.learn(guess_m, step_s * upright)
-            bounds += self._balance.bounds(guess_m)
-        hold = self._footing.hold(self._limbs.fit(guess_m, trust, bounds), in_picture, straightness, step_s)
-        fit_m = self._limbs.fit(guess_m, trust, bounds + self._momentum.bounds(step_s), hold)
+            self._balance.learn(pictured_m, step_s * upright)
+            reliance = hold.stillness * self._balance.reliance(pictured_m, step_s)
+            bounds += self._balance.bounds(pictured_m, unit(pictured_m[ANKLES]) * hold.ranges_m[:, None], reliance)
+        bounds += self._momentum.bounds(reliance, step_s)
+        fit_m = self._limbs.fit(guess_m, trust, bounds, hold)
         self._momentum.follow(fit_m, step_s)
         self._fit_straightness = _straightness(fit_m)
         return fit_m

@@ -90,10 +90,11 @@ class Limbs:
         rows = np.vstack([rows, _AT[held] / error_m])
         targets = np.append(targets, held_m / error_m)
 
-        # A limb that looks short fits two depths. Knees and trunks bend forwards, so the search starts on that side.
+        # A limb that looks short fits two depths. Knees, trunk and feet go forwards, so the search starts there.
         ranges_m = guessed_m.copy()
         forward = facing(points_m, (points_m[SHOULDERS] - points_m[HIPS]).mean(axis=0))
         ranges_m[_AHEAD_OF_HIPS] += _HEAD_START_M * rays[_AHEAD_OF_HIPS] @ forward
+        ranges_m[TOES] += _HEAD_START_M * rays[TOES] @ forward
         bound_rows = np.array([bound.weights[_JOINTS] for bound in bounds]).reshape(-1, len(_JOINTS))
         limits = np.array([bound.limit for bound in bounds])
         weights = np.minimum(trust[_FROM], trust[_TO]) / _LENGTH_ERROR_M

@@ -15,6 +15,8 @@ class WebcamOptions:
     """None takes the one that `find_pose_model` finds."""
     resting_knee_deg: tuple[float | None, float | None] = (None, None)
     """Knee flexion when standing at rest, left then right, as a therapist measured it."""
+    seat: bool = False
+    """A chair is there, so the patient's weight need not be over their feet."""
 
     def __post_init__(self) -> None:
         if self.height_m is not None and not 0.5 <= self.height_m <= 2.8:

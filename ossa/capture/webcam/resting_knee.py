@@ -101,7 +101,9 @@ class RestingKnee:
         self._eased_bias_deg += (bias_deg - self._eased_bias_deg) * -math.expm1(-step_s / _EASING_S)
         # The model never shows a knee quite straight, so a false bend is soon overtaken by a real one.
         unbiased_deg = self._rest_deg + (2 * self._eased_bias_deg if self._eased_bias_deg > 0 else _RIGHT_ANGLE_DEG)
-        return self._eased_bias_deg * float(np.interp(read_deg, (self._rest_deg, unbiased_deg), (1, 0)))
+        bias_deg = self._eased_bias_deg * float(np.interp(read_deg, (self._rest_deg, unbiased_deg), (1, 0)))
+        # When the model reads straighter than at rest, it is the bias that has shrunk.
+        return min(bias_deg, max(read_deg - self._rest_deg + self._eased_bias_deg, 0.0))
 
 
 def _is_standing(points_m: Floats, leg_up: Floats) -> bool:

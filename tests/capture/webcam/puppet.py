@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from ossa.capture.frame import Point
 from ossa.capture.webcam import sighting as marks
 
 HEIGHT_M = 1.8
@@ -43,3 +44,27 @@ def filmed(points_m, *, false_bend_m=0.08, depth_gain=1.0, noise=None):
         pixels += noise.normal(0, 0.5, pixels.shape)
         shape_m += noise.normal(0, (0.003, 0.003, 0.01), shape_m.shape)
     return marks.Sighting(SIZE_PX, pixels, shape_m, np.ones(marks.LANDMARK_COUNT))
+
+
+def posed_as(kinect_points_m, turned_deg):
+    """Landmarks for each frame of a laboratory recording, centred 3.2 m from the camera."""
+    points = np.zeros((len(kinect_points_m), marks.LANDMARK_COUNT, 3))
+    for pair, name in [
+        (marks.SHOULDERS, "Shoulder"),
+        (marks.ELBOWS, "Elbow"),
+        (marks.WRISTS, "Wrist"),
+        (marks.INDEX_FINGERS, "Hand"),
+        (marks.LITTLE_FINGERS, "Hand"),
+        (marks.HIPS, "Hip"),
+        (marks.KNEES, "Knee"),
+        (marks.ANKLES, "Ankle"),
+        (marks.HEELS, "Ankle"),
+        (marks.TOES, "Foot"),
+    ]:
+        points[:, pair] = kinect_points_m[:, [Point[name + "Left"], Point[name + "Right"]]]
+    points[:, marks.EARS] = kinect_points_m[:, [Point.Head]]
+    points[:, marks.TOES] += 0.4 * (points[:, marks.TOES] - points[:, marks.ANKLES]) * (1, 0, 1)
+    points -= points[:, marks.ANKLES].mean(axis=(0, 1)) * (1, 0, 1)
+    right = points[0, marks.HIPS[1]] - points[0, marks.HIPS[0]]
+    turn = Rotation.from_euler("y", np.arctan2(right[2], right[0]) + np.radians(turned_deg))
+    return points @ turn.as_matrix().T + (0, -CAMERA_HEIGHT_M, 3.2)

@@ -5,20 +5,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from ossa.capture.files import read_recording
 from ossa.capture.frame import Point, Tracking
 from ossa.capture.webcam import WebcamOptions
 from ossa.capture.webcam.sighting import ANKLES, HIPS, KNEES, SHOULDERS, WRISTS
 from ossa.capture.webcam.video import lift_all
 from ossa.errors import OssaError
-from tests.capture.webcam.footage import knee_deg
-from tests.capture.webcam.puppet import HEIGHT_M, filmed, standing
+from tests.capture.webcam.footage import angle_deg, knee_deg
+from tests.capture.webcam.puppet import HEIGHT_M, filmed, posed_as, standing
 
 RATE_HZ = 30
 
 
-def lift(sightings, resting_deg=(0, 0), height_m=HEIGHT_M):
+def lift(sightings, resting_deg=(0, 0), height_m=HEIGHT_M, seat=False):
     timed = [(index / RATE_HZ, sighting) for index, sighting in enumerate(sightings)]
-    return lift_all(timed, WebcamOptions(height_m, None, resting_deg), "puppet")
+    return lift_all(timed, WebcamOptions(height_m, None, resting_deg, seat), "puppet")
 
 
 def there_and_back(peak, seconds=3):
@@ -97,6 +98,24 @@ def test_limb_lengths_restore_a_squat_that_the_model_flattens(peak_deg):
     drop_m = np.ptp(points[:, Point.SpineBase, 1])
     assert drop_m == pytest.approx(np.ptp(truth[:, HIPS[0], 1]), abs=0.02)
     assert np.ptp(points[RATE_HZ:, Point.AnkleLeft], axis=0).max() < 0.03
+
+
+@pytest.mark.parametrize(("turned_deg", "rms_deg"), [(0, 10), (90, 5)])
+def test_a_real_sit_to_stand_is_not_pulled_off_its_chair(data, turned_deg, rms_deg):
+    def hip_deg(points):
+        hip = points[:, Point.HipRight]
+        return angle_deg(hip - points[:, Point.ShoulderRight], points[:, Point.KneeRight] - hip)
+
+    truth = read_recording(data / "lab/a_sit_to_stand.trc").points_m[:200]
+    sightings = [filmed(pose, false_bend_m=0, depth_gain=0.8) for pose in posed_as(truth, turned_deg)]
+    points = lift(sightings, (None, None), 1.68, seat=True).points_m
+    for angle in (hip_deg, knee_deg):
+        assert np.sqrt(np.mean((angle(points) - angle(truth)) ** 2)) < rms_deg
+
+
+def test_a_knee_does_not_read_straighter_than_its_rest_when_the_bias_shrinks():
+    sightings = [filmed(standing(15), false_bend_m=bend_m) for bend_m in [0.08] * 70 + [0.03] * 10]
+    assert knee_deg(lift(sightings, (15, 15)).points_m).min() > 12
 
 
 def test_a_leg_raised_at_the_camera_moves_and_the_other_stays():

@@ -1,5 +1,6 @@
 """Real videos through the real model."""
 
+import struct
 import subprocess
 import sys
 
@@ -23,13 +24,16 @@ def squats(squat_sightings):
     return lift_all(squat_sightings, WebcamOptions(1.79, None, (0, 0)), "squats")
 
 
-@pytest.mark.parametrize(("height_m", "resting_deg"), [(None, None), (1.79, None), (None, 0), (1.79, 0)])
-def test_five_squats_peak_within_15_degrees_of_two_cameras(squat_sightings, height_m, resting_deg):
-    recording = lift_all(squat_sightings, WebcamOptions(height_m, None, (resting_deg, resting_deg)), "squats")
+@pytest.mark.parametrize(
+    ("height_m", "resting_deg", "skip"), [(None, None, 1), (1.79, None, 4), (None, 0, 4), (1.79, 0, 2)]
+)
+def test_five_squats_peak_within_15_degrees_of_two_cameras(squat_sightings, height_m, resting_deg, skip):
+    options = WebcamOptions(height_m, None, (resting_deg, resting_deg))
+    recording = lift_all(squat_sightings[::skip], options, "squats")
     knee = knee_deg(recording.points_m)
     peaks, _ = find_peaks(knee, prominence=25)
     assert knee[peaks] == pytest.approx(TWO_CAMERA_PEAKS_DEG, abs=15)
-    assert knee[STANDING].max() < 10
+    assert knee[: STANDING.stop // skip].max() < 10
     assert recording.info.rough
     assert recording.info.relative_angles == (resting_deg is None)
 
@@ -50,7 +54,8 @@ def test_the_feet_stay_planted_while_the_shoulders_drop_as_two_cameras_saw(squat
 def test_the_frames_are_unmirrored_and_timed_by_the_file(squats):
     points = squats.points_m[0]
     assert points[Point.ShoulderLeft, 0] < points[Point.ShoulderRight, 0] - 0.2
-    assert 0 < points[Point.FootLeft, 2] < points[Point.AnkleLeft, 2]
+    feet, ankles = [Point.FootLeft, Point.FootRight], [Point.AnkleLeft, Point.AnkleRight]
+    assert np.all(squats.points_m[:, feet, 2] < squats.points_m[:, ankles, 2])
     assert squats.times_s == pytest.approx(np.arange(938) / 60, abs=1e-3)
 
 
@@ -64,6 +69,20 @@ def test_cutting_a_video_short_changes_no_earlier_frame(data, model, tmp_path):
     assert whole.times_s == pytest.approx(np.arange(20) / 15)
     assert shares == sorted(shares)
     assert shares[-1] == 1
+
+
+def test_a_phones_video_is_turned_upright_by_its_tag(data, model, tmp_path, cv2):
+    video = tmp_path / "phone.mp4"
+    writer = cv2.VideoWriter(str(video), cv2.VideoWriter_fourcc(*"mp4v"), 30, (640, 360))
+    for picture in pictures(data / "video/Squats_cam0.mp4", stop=2):
+        writer.write(np.ascontiguousarray(np.rot90(picture)))
+    writer.release()
+    content = bytearray(video.read_bytes())
+    quarter_turn = (0, 1 << 16, 0, -1 << 16, 0, 0, 0, 0, 1 << 30)
+    struct.pack_into(">9i", content, content.rindex(b"tkhd") + 44, *quarter_turn)
+    video.write_bytes(content)
+    points = read_video(video, WebcamOptions(1.79, model)).points_m[-1]
+    assert points[Point.Head, 1] - points[Point.AnkleLeft, 1] > 1.4
 
 
 def test_feet_below_the_picture_are_missing(data, model, tmp_path):
