@@ -70,6 +70,9 @@ def _report_torques(one: Analysis, two: Analysis, squatting: Bools) -> None:
                 f"{np.nanmin(rough):11.2f}{np.nanmin(fine):11.2f}{np.isfinite(rough - fine).mean():10.0%}"
                 f"{_rms(one.degrees(name) - two.degrees(name)):9.1f}"
             )
+        rough, fine = ((each.torque(f"{joint}_l") + each.torque(f"{joint}_r")) / 2 / MASS_KG for each in (one, two))
+        print(f"{'  mean of both':22}{_rms(rough - fine):6.2f}{_rms((rough - fine)[squatting]):11.2f}", end="")
+        print(f"{np.nanmin(rough):11.2f}{np.nanmin(fine):11.2f}")
 
 
 def main() -> None:
