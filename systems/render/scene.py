@@ -32,6 +32,7 @@ class Scene:
         self._shadow_map = resources.keep(ctx.depth_texture((quality.shadow_map_px, quality.shadow_map_px)))
         self._shadow_map.repeat_x = self._shadow_map.repeat_y = False
         self._shadow_target = resources.keep(ctx.framebuffer(depth_attachment=self._shadow_map))
+        self._shadow_target.clear()
 
         colours, light = theme().colours, theme().light
         set_uniforms(
@@ -49,8 +50,18 @@ class Scene:
             rim_colour=_linear(light.rim),
         )
 
-    def cast_shadow(self, view: View, bones_m: Floats) -> None:
-        """Leaves the shadow map as the target."""
+    def draw(
+        self, target: moderngl.Framebuffer, view: View, bones_m: Floats, glows: Sequence[Glow], in_view: bool
+    ) -> None:
+        self._cast_shadow(view, bones_m)
+        target.use()
+        self._draw_lit(view, glows, in_view)
+        # A software renderer starts on its queue when the target changes. Clearing for the next frame here lets
+        # it fill in the scene on the other core while this one lays out the HUD.
+        self._shadow_target.clear()
+        target.use()
+
+    def _cast_shadow(self, view: View, bones_m: Floats) -> None:
         light = theme().light
         axes = axes_towards(view.azimuth_rad + math.radians(light.azimuth_deg), math.radians(light.elevation_deg))
         world_to_light = np.eye(4)
@@ -61,12 +72,11 @@ class Scene:
         set_uniforms(self._bones.program, to_light=axes[2])
 
         self._shadow_target.use()
-        self._shadow_target.clear()
         self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         self._ctx.front_face = "ccw"
         self._caster.render()
 
-    def draw(self, view: View, glows: Sequence[Glow], in_view: bool) -> None:
+    def _draw_lit(self, view: View, glows: Sequence[Glow], in_view: bool) -> None:
         self._shadow_map.use()
         self._ctx.enable_only(moderngl.BLEND)
         set_uniforms(self._floor.program, world_to_clip=view.world_to_clip.T, centre_m=view.focus_m[::2])

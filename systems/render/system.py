@@ -89,10 +89,9 @@ class RenderSystem(esper.Processor):
         self.view = view = self._camera.view(now_s, bones_m, subject.height_m, azimuth_deg, orbit, stage, size_px)
         glows = glows_of(glow for _, glow in esper.get_component(JointGlow))
 
-        self._scene.cast_shadow(view, bones_m)
         target = self._multisampler.target(size_px) if self._multisampler else self._target
-        self._backdrop.draw(target, stage.centred(1.5 * stage.height, 1.5 * stage.height))
-        self._scene.draw(view, glows, subject.in_view)
+        self._backdrop.draw(target, stage.centred(1.25 * stage.height, 1.45 * stage.height))
+        self._scene.draw(target, view, bones_m, glows, subject.in_view)
         if self._multisampler:
             self._multisampler.resolve_into(self._target)
         paint_halos(self.painter, view, glows)
