@@ -8,8 +8,8 @@ from game.situation import Situation
 from game.sources import SourceOptions, read_file
 from game.summary import Summary, describe_loads, describe_person, describe_score, describe_source
 from game.table import write_table
-from ossa.estimate import Analysis, LiveEstimator
-from ossa.estimate.offline import OfflineEstimator
+from ossa.estimate import Analysis
+from ossa.estimate.analysis import estimator_for
 from ossa.exercise import Level
 from ossa.exercise.judge import Judge
 from ossa.exercise.limits import LimitWatch
@@ -40,7 +40,7 @@ def analyze_file(job: Job, request: Request, progress: Progress = no_progress) -
     recording, situation = read_file(job.source, request.situation, request.options, progress)
     score: Summary = {}
     with reporting_compilation(progress):
-        estimator = (LiveEstimator if request.live else OfflineEstimator)(situation.person, situation.setup)
+        estimator = estimator_for(recording, situation.person, situation.setup, request.live)
         body = estimator.skeleton, estimator.reading, estimator.figure
 
         def judged(times_s: Iterator[float], level: Level) -> Iterator[float]:
@@ -73,5 +73,5 @@ def analyze_file(job: Job, request: Request, progress: Progress = no_progress) -
         **describe_source(recording.info, len(recording), analysis.times_s[-1]),
         **describe_person(analysis.mass_kg, situation.person.mass_assumed, analysis.height_m),
         **score,
-        **describe_loads(analysis),
+        **describe_loads(analysis, recording.info.rough),
     }

@@ -11,6 +11,7 @@ from game.offscreen import describe_opengl
 from game.sources import KINECT_WAKES_WITHIN_S
 from ossa.capture import webcam
 from ossa.capture.kinect import kinect_is_available, open_kinect
+from ossa.capture.webcam.network import check_pose_model
 from ossa.errors import OssaError
 from ossa.paths import cache_folder, data_folder
 
@@ -91,7 +92,7 @@ def _pose_model() -> str:
         raise OssaError(
             "It is not on this computer. Only a webcam or a video needs it.", "Run `ossa doctor --download-model`."
         )
-    webcam.check_pose_model(path)
+    check_pose_model(path)
     return str(path)
 
 

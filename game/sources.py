@@ -26,7 +26,8 @@ class SourceOptions:
     resting_knee_deg: tuple[float | None, float | None] = (None, None)
 
     def for_webcam(self, situation: Situation) -> webcam.WebcamOptions:
-        return webcam.WebcamOptions(situation.height_m, resting_knee_deg=self.resting_knee_deg)
+        seat = situation.seat or situation.wheelchair
+        return webcam.WebcamOptions(situation.height_m, resting_knee_deg=self.resting_knee_deg, seat=seat)
 
 
 def default_source() -> str:

@@ -52,7 +52,8 @@ def describe_score(repetitions: int, on_target: int, limit_events: int) -> Summa
     return {"repetitions": repetitions, "on_target": on_target, "limit_events": limit_events}
 
 
-def describe_loads(analysis: Analysis) -> Summary:
+def describe_loads(analysis: Analysis, rough: bool) -> Summary:
+    """One camera cannot compare the two sides, so a `rough` source has no left share."""
     largest = np.nan_to_num(np.abs(analysis.torque_nm), nan=-1.0).argmax(axis=0)
     peaks_nm = analysis.torque_nm[largest, np.arange(len(COORDINATES))]
     done_j, absorbed_j = analysis.work_j()
@@ -63,7 +64,7 @@ def describe_loads(analysis: Analysis) -> Summary:
         "peak_power_w": by_coordinate(np.fmax.reduce(analysis.power_w)),
         "work_done_j": by_coordinate(done_j),
         "work_absorbed_j": by_coordinate(absorbed_j),
-        "left_share": {name: number(share) for name, share in analysis.left_share().items()},
+        "left_share": {name: None if rough else number(share) for name, share in analysis.left_share().items()},
         "withheld": {limb: _withheld_shares(analysis, index) for index, limb in enumerate(LIMBS)},
     }
 

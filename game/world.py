@@ -34,7 +34,7 @@ class Game:
     def __init__(
         self, sensor: Sensor, level: Level, situation: Situation = Situation(), writer: RecordingWriter | None = None
     ) -> None:
-        side, estimator = situation.working_side, LiveEstimator(situation.person, situation.setup)
+        side, estimator = situation.working_side, LiveEstimator(situation.person, situation.setup, sensor.info.rough)
         body = estimator.skeleton, estimator.reading, estimator.figure
         limits = LimitWatch(level, side, *body)
         needed_limbs = {COORDINATES[COORDINATE_INDEX[name]].limb for name in level.expand(level.gauges, side)}

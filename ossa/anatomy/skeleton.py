@@ -1,5 +1,6 @@
 """The patient skeleton: the data file compiled into a model, and scaled to a person in place."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -73,6 +74,11 @@ class Skeleton:
         forward_kinematics(model, unplaced)
         self._rolled_m = unplaced.body_to_world[:, :3, 3] - unplaced.body_to_world[self._parents, :3, 3]
         self.rescale(self.proportions(person.height_m or definition.template["stature"]))
+
+    @property
+    def forefoot_m(self) -> float:
+        """From the ankle."""
+        return math.hypot(*self.landmarks["forefoot_r"].in_body_m)
 
     def proportions(self, stature_m: float) -> dict[str, float]:
         """The lengths of a person of this height who is shaped like the template."""

@@ -102,8 +102,9 @@ def analyze(
 
     `live` gives what the game would have shown, from each frame and the earlier ones alone.
     """
-    if not live:
-        whole = OfflineEstimator(person, setup)
-        return Analysis.collect(whole.skeleton, whole.reading, whole.run(recording, progress), len(recording))
-    causal = LiveEstimator(person, setup)
-    return Analysis.collect(causal.skeleton, causal.reading, causal.run(recording, progress), len(recording))
+    estimator = estimator_for(recording, person, setup, live)
+    return Analysis.collect(estimator.skeleton, estimator.reading, estimator.run(recording, progress), len(recording))
+
+
+def estimator_for(recording: Recording, person: Person, setup: Setup, live: bool) -> LiveEstimator | OfflineEstimator:
+    return (LiveEstimator if live else OfflineEstimator)(person, setup, recording.info.rough)

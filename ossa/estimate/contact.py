@@ -14,18 +14,28 @@ from ossa.estimate.geometry import cross, direction, ramp
 from ossa.multibody import State
 from ossa.multibody.model import GRAVITY_M_S2
 
-LEFT_FOOT, RIGHT_FOOT, SEAT = 0, 1, 2
+FEET, SEAT = (0, 1), 2
 CORNERS = 4
 
-_FLIGHT_M, _FLOATING_M, _FLOOR_MEMORY_S = 0.08, 0.2, 1.0
-
-_UP = np.array([0.0, 1.0, 0.0])
+_UP, _LEVEL = np.array([0.0, 1.0, 0.0]), np.array([1.0, 0.0, 1.0])
 # Where pressure can centre, in statures from the ankle: forward, up, and half the width.
 _HEEL = np.array([-0.028, -0.039, 0.014])
 _BALL = np.array([0.079, -0.039, 0.024])
 _TOES_BEYOND_BALL = 0.03
 # Likewise from between the hips: the buttocks, and the thighs as far as a chair's edge.
 _SEAT_CORNERS = np.array([(-0.05, -0.05, -0.08), (-0.05, -0.05, 0.08), (0.07, -0.05, -0.08), (0.07, -0.05, 0.08)])
+
+# Each pair runs from where a thing is surely false to where it is surely true.
+_END_IS_DOWN_M = 0.05, 0.012  # a heel above its forefoot, or the reverse
+_FOOT_IS_DOWN_M = 0.09, 0.03  # above the other foot
+_FOOT_STAYS_M_S = 1.2, 0.2  # faster than the other foot
+_OTHER_FOOT_IS_TOO_FAR_M = 0.15, 0.3  # from under the centre of mass, to carry it alone
+_THIGHS_ARE_LEVEL = 0.75, 0.55  # the cosine of their angle from plumb
+_PELVIS_RESTS_M_S = 0.3, 0.05
+_FEET_ARE_TOO_FAR_M = 0.06, 0.13  # the centre of mass behind the heels
+# A foot's pitch is too poorly seen to forbid either end.
+_LIFTED_END_FIRMNESS = 0.02
+_FLIGHT_M, _FLOATING_M, _FLOOR_MEMORY_S = 0.08, 0.2, 1.0
 
 
 class Contacts:
@@ -48,37 +58,56 @@ class Contacts:
 
     def find(self, state: State, centre_of_mass_m: Floats, step_s: float, legs_are_seen: bool) -> None:
         """After inverse dynamics without any support, so that the root's joint force is what the supports must give."""
-        stature_m = self._skeleton.lengths_m["stature"]
-        heights_m, speeds = np.zeros((2, 2)), np.zeros((2, 2))
-        for side, body in enumerate(self._feet):
-            axes, ankle = state.body_to_world[body, :3, :3], state.body_to_world[body, :3, 3]
-            right = direction(axes[:, 2] * (1.0, 0.0, 1.0))
-            heel, ball = (ankle + axes[:, :2] @ place[:2] * stature_m for place in (_HEEL, _BALL))
-            toes = ball + _TOES_BEYOND_BALL * stature_m * cross(_UP, right)
-            narrow, wide = _HEEL[2] * stature_m * right, _BALL[2] * stature_m * right
-            self.corners_m[side] = heel - narrow, heel + narrow, toes - wide, toes + wide
-            heel_rise_m = heel[1] - ball[1]
-            self.firmness[side, :2], self.firmness[side, 2:] = (
-                ramp(heel_rise_m, 0.09, 0.01),
-                ramp(-heel_rise_m, 0.09, 0.01),
-            )
-            spin, drift = state.bodies["angular_velocity"][body], state.bodies["linear_velocity"][body]
-            for end, point in enumerate((ankle, ball)):
-                vx, _, vz = drift + cross(spin, point)
-                heights_m[side, end], speeds[side, end] = point[1], np.hypot(vx, vz)
-        np.maximum(self.firmness[:2], 0.02, out=self.firmness[:2])
-
-        slowest = speeds.min(axis=1)
-        for side in (LEFT_FOOT, RIGHT_FOOT):
-            raised_m = (heights_m[side] - heights_m[1 - side]).min()
-            self.touching[side] = ramp(raised_m, 0.09, 0.03) * ramp(slowest[side] - slowest[1 - side], 1.2, 0.2)
-        self._find_seat(state, centre_of_mass_m, stature_m)
+        self._find_feet(state, centre_of_mass_m)
+        self._find_seat(state, centre_of_mass_m)
         self._find_floor(state, step_s, legs_are_seen)
         self.firmness *= self.touching[:, None] ** 2
 
+    def _find_feet(self, state: State, centre_of_mass_m: Floats) -> None:
+        heights_m, speeds = zip(*(self._place_sole(state, side) for side in FEET), strict=True)
+        middles_m = self.corners_m[:SEAT].mean(axis=1)
+        for side, other in (FEET, FEET[::-1]):
+            towards = direction((middles_m[side] - middles_m[other]) * _LEVEL)
+            # In a lunge the hidden rear foot is tracked too low, but the other must be down all the same.
+            is_needed = ramp((centre_of_mass_m - middles_m[other]) @ towards, *_OTHER_FOOT_IS_TOO_FAR_M)
+            raised_m = (heights_m[side] - heights_m[other]).min() - 0.1 * is_needed
+            self.touching[side] = ramp(raised_m, *_FOOT_IS_DOWN_M) * ramp(
+                speeds[side] - speeds[other], *_FOOT_STAYS_M_S
+            )
+
+    def _place_sole(self, state: State, side: int) -> tuple[Floats, float]:
+        """Returns the heights of the ankle and the forefoot, and the level speed of the slower."""
+        body, stature_m = self._feet[side], self._skeleton.lengths_m["stature"]
+        axes, ankle = state.body_to_world[body, :3, :3], state.body_to_world[body, :3, 3]
+        right = direction(axes[:, 2] * _LEVEL)
+        heel, ball = (ankle + axes[:, :2] @ place[:2] * stature_m for place in (_HEEL, _BALL))
+        toes = ball + _TOES_BEYOND_BALL * stature_m * cross(_UP, right)
+        narrow, wide = _HEEL[2] * stature_m * right, _BALL[2] * stature_m * right
+        self.corners_m[side] = heel - narrow, heel + narrow, toes - wide, toes + wide
+        for end, rise_m in ((slice(0, 2), heel[1] - ball[1]), (slice(2, 4), ball[1] - heel[1])):
+            self.firmness[side, end] = max(ramp(rise_m, *_END_IS_DOWN_M), _LIFTED_END_FIRMNESS)
+
+        spin, drift = state.bodies["angular_velocity"][body], state.bodies["linear_velocity"][body]
+        speed = min(math.hypot(*(drift + cross(spin, point))[::2]) for point in (ankle, ball))
+        return np.array((ankle[1], ball[1])), speed
+
+    def _find_seat(self, state: State, centre_of_mass_m: Floats) -> None:
+        pelvis = state.body_to_world[0]
+        right = direction(pelvis[:3, 2] * _LEVEL)
+        forward = cross(_UP, right)
+        stature_m = self._skeleton.lengths_m["stature"]
+        self.corners_m[SEAT], self.firmness[SEAT] = pelvis[:3, 3] + stature_m * _SEAT_CORNERS @ (forward, _UP, right), 1
+
+        thighs_are_level = ramp(state.body_to_world[self._thighs, 1, 1].max(), *_THIGHS_ARE_LEVEL)
+        rests = ramp(abs(state.v[1]), *_PELVIS_RESTS_M_S)
+        is_needed = ramp((self.corners_m[:SEAT, :2] @ forward).min() - centre_of_mass_m @ forward, *_FEET_ARE_TOO_FAR_M)
+        is_known = self._has_seat or self._is_sitting
+        self.touching[SEAT] = thighs_are_level * (max(rests, is_needed) if is_known else rests * is_needed)
+        self._is_sitting = thighs_are_level > 0 and (self._is_sitting or self.touching[SEAT] > 0.9)
+
     def _find_floor(self, state: State, step_s: float, legs_are_seen: bool) -> None:
         soles_m = self.corners_m[:SEAT, :, 1].min(axis=1)
-        if not legs_are_seen or math.isnan(self._floor_m):
+        if not legs_are_seen or math.isinf(step_s):
             self._floor_m = soles_m.min()
         above_m, seated = soles_m.min() - self._floor_m, self.touching[SEAT]
         needed = state.bodies["joint_force"][0, 1] / (self._skeleton.model.mass_kg * GRAVITY_M_S2)
@@ -90,23 +119,7 @@ class Contacts:
         # Only someone seated can keep both feet off the floor, and then the floor stays where it was.
         if not (seated and above_m > 0.03):
             self._floor_m += above_m * -math.expm1(-step_s / _FLOOR_MEMORY_S)
-        for side in (LEFT_FOOT, RIGHT_FOOT):
+        for side in FEET:
             under_hips = (state.q[1] - soles_m[side]) / self._skeleton.lengths_m["stature"]
             is_down = ramp(soles_m[side] - self._floor_m, 0.14, 0.07) * ramp(under_hips, 0.13, 0.18)
             self.touching[side] *= 1.0 - seated * (1.0 - is_down)
-
-    def _find_seat(self, state: State, centre_of_mass_m: Floats, stature_m: float) -> None:
-        pelvis = state.body_to_world[0]
-        right = direction(pelvis[:3, 2] * (1.0, 0.0, 1.0))
-        forward = cross(_UP, right)
-        self.corners_m[SEAT] = pelvis[:3, 3] + stature_m * _SEAT_CORNERS @ (forward, _UP, right)
-        self.firmness[SEAT] = 1.0
-
-        thighs_are_level = ramp(state.body_to_world[self._thighs, 1, 1].max(), 0.75, 0.55)
-        rests = ramp(abs(state.v[1]), 0.3, 0.05)
-        behind_heels_m = (self.corners_m[:2, :2] @ forward).min() - centre_of_mass_m @ forward
-        if self._has_seat or self._is_sitting:
-            self.touching[SEAT] = thighs_are_level * max(rests, ramp(behind_heels_m, 0.05, 0.15))
-        else:
-            self.touching[SEAT] = thighs_are_level * rests * ramp(behind_heels_m, 0.06, 0.12)
-        self._is_sitting = thighs_are_level > 0 and (self._is_sitting or self.touching[SEAT] > 0.9)

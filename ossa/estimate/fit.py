@@ -10,8 +10,9 @@ import numpy as np
 from ossa.anatomy.skeleton import Skeleton
 from ossa.arrays import Floats
 from ossa.capture.frame import Point as P
+from ossa.estimate.feet import foot_trust, lowness
 from ossa.estimate.first_guess import first_guess
-from ossa.estimate.geometry import angle_between, cross, direction, length, ramp
+from ossa.estimate.geometry import angle_between, cross, direction, ramp
 from ossa.estimate.limbs import ARM_POINTS, KEY_POINTS, LEG_POINTS, LEGS
 from ossa.estimate.reasons import Withheld
 from ossa.estimate.screening import FORGOTTEN_AFTER_S, Sighting
@@ -72,6 +73,7 @@ _NEUTRAL_RAD = {
 }
 BACK_PER_HIP_FLEXION = 0.3
 _BACK_MISS_RAD = 0.1
+_SEEN_FLAT_RAD, _UNSEEN_FLAT_RAD, _HIDDEN_LEG_RAD = 0.5, 0.15, 0.1
 _UNSEEN_TWIST_RAD = 0.12
 
 # How fast what is hardly seen may change. These hold a twist or a hidden limb still, and delay nothing that is seen.
@@ -123,13 +125,13 @@ class PoseFit:
         ]
         self._pronations = [speed["forearm_pronation_l"], speed["forearm_pronation_r"]]
 
-    def resize(self, spine_m: float) -> None:
+    def resize(self, spine_m: float, flat_foot: Floats) -> None:
         """Follow the skeleton after it is scaled. `spine_m` reaches the tracked top of the spine."""
         landmarks, trunk_m = self._skeleton.landmarks, self._skeleton.lengths_m["trunk"]
         self._points["in_body"] = [landmarks[landmark].in_body_m for _, landmark, _ in _POINTS]
         self._points["in_body"][0, 1] += spine_m - trunk_m
         self._aims["in_body"][:-1] = [direction(np.asarray(landmarks[name].in_body_m)) for _, _, name, _ in _AIMS]
-        self._forefoot_m = length(np.asarray(landmarks["forefoot_r"].in_body_m))
+        self._aims["in_body"][:2] = flat_foot
 
     def solve(self, sighting: Sighting, up: Floats) -> Floats:
         """Fit `state`, and return each limb's miss in metres."""
@@ -169,25 +171,19 @@ class PoseFit:
         reaches = points[_AIM_TO] - points[_AIM_FROM]
         reaches_m = np.sqrt((reaches**2).sum(axis=1)) + 1e-9
         weights = _AIM_WEIGHTS * trust[_AIM_TO] * trust[_AIM_FROM] * np.minimum(reaches_m / 0.06, 1.0) ** 2
-        # A Kinect that loses the toes puts the foot's point close under the ankle.
-        weights[:2] *= [ramp(reach_m / self._forefoot_m, 0.7, 0.95) for reach_m in reaches_m[:2]]
+        weights[:2] = _AIM_WEIGHTS[:2] * foot_trust(sighting, self._skeleton.forefoot_m)
         self._aims["goal"], self._aims["weight"] = reaches / reaches_m[:, None], weights
 
     def _aim_legs(self, sighting: Sighting, up: Floats) -> None:
         """A low foot tends to be flat. A leg that is out of view stands, or sits if there is a seat."""
-        points = sighting.points_m
         self._stances["goal"], self._stances["weight"] = up, 0.0
-        is_hidden = sighting.faults[LEGS] == Withheld.HIDDEN
-        ankle_heights_m = points[LEG_POINTS[:, 2]] @ up
-        for side, (_, knee, ankle) in enumerate(LEG_POINTS):
-            if is_hidden[side]:
-                self._stances["weight"][side] = 0.1**-2
-                if self._seated:
-                    self._stances["goal"][side, 0] = direction(cross(points[P.HipRight] - points[P.HipLeft], up))
-            else:
-                raised_m = 0.0 if is_hidden.any() else ankle_heights_m[side] - ankle_heights_m.min()
-                shank_is_upright = ramp(direction(points[knee] - points[ankle]) @ up, 0.4, 0.65)
-                self._stances["weight"][side, 2] = ramp(raised_m, 0.12, 0.04) * shank_is_upright * 0.2**-2
+        unseen = 1.0 - self._aims["weight"][:2] / _AIM_WEIGHTS[:2]
+        self._stances["weight"][:, 2] = lowness(sighting, up) * (_SEEN_FLAT_RAD**-2 + unseen * _UNSEEN_FLAT_RAD**-2)
+        for side in np.flatnonzero(sighting.faults[LEGS] == Withheld.HIDDEN):
+            self._stances["weight"][side] = _HIDDEN_LEG_RAD**-2
+            if self._seated:
+                hips = sighting.points_m[P.HipRight] - sighting.points_m[P.HipLeft]
+                self._stances["goal"][side, 0] = direction(cross(hips, up))
 
     def _straightness(self, sighting: Sighting) -> Floats:
         """For each arm and then each leg: 1 while its bend is too slight to show its twist."""

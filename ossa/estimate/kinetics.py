@@ -14,23 +14,27 @@ from ossa.estimate.limbs import ARMS, LEGS, TRUNK, arm_names
 from ossa.estimate.planting import Planter
 from ossa.estimate.reading import Reading
 from ossa.estimate.setup import Setup
-from ossa.estimate.smoothing import write_state
+from ossa.estimate.smoothing import Filtered, write_state
 from ossa.estimate.support import SupportSolver
 from ossa.estimate.withholding import Withholding
 from ossa.multibody import State, apply_force, centre_of_mass, clear_forces, forward_kinematics, inverse_dynamics
 from ossa.multibody.configuration import displace
 
 _INSTANT_S = 1e-5
+# One picture misplaces the centre of mass in depth by about 10 cm, so what is usual must count for more.
+_ONE_CAMERA_DOUBT = 4.0
 
 
 class Kinetics:
-    def __init__(self, skeleton: Skeleton, setup: Setup) -> None:
+    def __init__(self, skeleton: Skeleton, setup: Setup, rough: bool) -> None:
+        self._doubt = _ONE_CAMERA_DOUBT if rough else 1.0
         self._skeleton, self._setup = skeleton, setup
         self._model = model = skeleton.model
         self.reading = Reading()
         self.figure = State(model)
         """The pose that is shown and measured: in the world, with its feet planted."""
-        self.figure.q[1] = -np.asarray(skeleton.landmarks["heel_r"].locate(model, self._placed(self.figure)))[1]
+        forward_kinematics(model, self.figure)
+        self.figure.q[1] -= skeleton.landmarks["heel_r"].locate(model, self.figure)[1]
         forward_kinematics(model, self.figure)
         self.clinical = Clinical(model)
 
@@ -46,11 +50,6 @@ class Kinetics:
             for suffix in ("_l", "_r")
         ]
         self._soon_q, self._soon_rad = model.neutral(), self.reading.angle_rad.copy()
-        self._time_s = -math.inf
-
-    def _placed(self, state: State) -> State:
-        forward_kinematics(self._model, state)
-        return state
 
     def withhold_all(self, faults: Bytes) -> None:
         """For a frame without a body. The figure keeps its last pose."""
@@ -58,17 +57,16 @@ class Kinetics:
         self._withholding.apply(self.reading, faults, np.zeros(len(faults)), 0.0, is_starting=False)
 
     def update(
-        self, time_s: float, signals: Floats, up: Floats, faults: Bytes, quality: Floats, is_starting: bool
+        self, filtered: Filtered, roughness: float, up: Floats, faults: Bytes, quality: Floats, is_starting: bool
     ) -> None:
-        step_s, self._time_s = time_s - self._time_s, time_s
-        state, reading = self._measured, self.reading
-        write_state(self._model, signals, state)
+        step_s, state, reading = filtered.step_s, self._measured, self.reading
+        write_state(self._model, filtered, state)
         self._levelling.level(state, up)
         for speeds, fault in zip(self._arm_speeds, faults[ARMS], strict=True):
             if fault:  # A lost arm's wild accelerations must not shake the rest of the body.
                 state.v[speeds] = state.a[speeds] = 0.0
 
-        unexplained_m = self._balance(step_s, legs_are_seen=not (faults[TRUNK] or faults[LEGS].any()))
+        unexplained_m = self._balance(step_s, roughness, legs_are_seen=not (faults[TRUNK] or faults[LEGS].any()))
         self._planter.plant(state, self._contacts.touching[:SEAT], self._contacts.in_flight, step_s, self.figure)
         self._read_angles()
         self.clinical.read_torques(state, reading.torque_nm)
@@ -80,7 +78,7 @@ class Kinetics:
         reading.pressure_centre_m[:SEAT, 1] = 0.0
         self._withholding.apply(reading, faults, quality, unexplained_m, is_starting)
 
-    def _balance(self, step_s: float, legs_are_seen: bool) -> float:
+    def _balance(self, step_s: float, roughness: float, legs_are_seen: bool) -> float:
         """Inverse dynamics without supports says what they must give; run again with them, it gives the torques."""
         state = self._measured
         clear_forces(state)
@@ -88,7 +86,7 @@ class Kinetics:
         inverse_dynamics(self._model, state)
         centre_m = centre_of_mass(self._model, state)
         self._contacts.find(state, centre_m, step_s, legs_are_seen)
-        unexplained_m = self._solver.carry(state, self._contacts, centre_m)
+        unexplained_m = self._solver.carry(state, self._contacts, centre_m, roughness * self._doubt)
         inverse_dynamics(self._model, state)
         return math.inf if self._contacts.is_floating else unexplained_m
 

@@ -33,14 +33,17 @@ def _turn_root(turn: Quaternion, q: Floats, v: Floats, a: Floats) -> None:
 class Levelling:
     def __init__(self) -> None:
         self._first_right: Floats | None = None
-        self._up = np.zeros(3)
+        self._up, self._axes, self._offset_m = np.zeros(3), np.zeros((3, 3)), np.zeros(3)
         self._sensor_to_level: Quaternion = (0.0, 0.0, 0.0, 1.0)
 
     def level(self, state: State, up: Floats) -> None:
         if self._first_right is None:
             self._first_right = Rotation.from_quat(state.q[3:7]).as_matrix()[:, 2]
         if up is not self._up:
-            self._up = up
-            x, y, z, w = Rotation.from_matrix(frame_of(up, self._first_right).T).as_quat()
-            self._sensor_to_level = x, y, z, w
+            axes = frame_of(up, self._first_right)
+            # The world turns about the person, who would otherwise seem to rise or sink.
+            self._offset_m += state.q[:3] @ (self._axes - axes)
+            x, y, z, w = Rotation.from_matrix(axes.T).as_quat()
+            self._up, self._axes, self._sensor_to_level = up, axes, (x, y, z, w)
         _turn_root(self._sensor_to_level, state.q, state.v, state.a)
+        state.q[:3] += self._offset_m

@@ -13,7 +13,7 @@ LEGS = slice(3, 5)
 ARM_POINTS = np.array([(P.ShoulderLeft, P.ElbowLeft, P.WristLeft), (P.ShoulderRight, P.ElbowRight, P.WristRight)])
 LEG_POINTS = np.array([(P.HipLeft, P.KneeLeft, P.AnkleLeft), (P.HipRight, P.KneeRight, P.AnkleRight)])
 
-KEY_POINTS = np.array([(P.HipLeft, P.HipRight, P.SpineShoulder), *ARM_POINTS, *LEG_POINTS])
+KEY_POINTS = np.array([(P.SpineShoulder, P.HipLeft, P.HipRight), *ARM_POINTS, *LEG_POINTS])
 """(limbs, 3): the points without which a limb's pose is unknown."""
 
 COORDINATE_LIMBS = np.array([LIMBS.index(coordinate.limb) for coordinate in COORDINATES])

@@ -10,7 +10,7 @@ from ossa.anatomy.person import Person
 from ossa.anatomy.skeleton import Skeleton
 from ossa.capture.frame import Frame, Recording
 from ossa.estimate.kinetics import Kinetics
-from ossa.estimate.pace import held
+from ossa.estimate.pace import cutoffs_hz, remembered, roughness
 from ossa.estimate.reading import Reading
 from ossa.estimate.reasons import Withheld
 from ossa.estimate.setup import Setup
@@ -20,20 +20,21 @@ from ossa.progress import Progress, no_progress
 
 # How long the filter takes to forget a fault, and to learn the speeds when it starts.
 _SETTLING_S, _STARTING_S = 0.3, 0.25
-_RESTING_HZ, _HZ_PER_M_S, _WIDEST_HZ = 0.8, 3.5, 3.0
+_RESTING_HZ, _HZ_PER_M_S, _WIDEST_HZ = 1.0, 5.0, 3.0
 
 
 class LiveEstimator:
-    def __init__(self, person: Person = Person(), setup: Setup = Setup()) -> None:
+    def __init__(self, person: Person = Person(), setup: Setup = Setup(), rough: bool = False) -> None:
+        """`rough` is the source's `SourceInfo.rough`."""
         self.skeleton = Skeleton(person, setup.carried_kg)
-        self._tracker, self._filter = Tracker(self.skeleton, setup), MotionFilter(self.skeleton.model)
-        self._kinetics = Kinetics(self.skeleton, setup)
+        self._tracker, self._filter = Tracker(self.skeleton, setup, rough), MotionFilter(self.skeleton.model)
+        self._kinetics = Kinetics(self.skeleton, setup, rough)
         self.reading, self.figure, self.clinical = (
             self._kinetics.reading,
             self._kinetics.figure,
             self._kinetics.clinical,
         )
-        self._paces, self._time_s, self._started_s = np.zeros(3), -math.inf, -math.inf
+        self._stir, self._time_s, self._started_s = np.zeros((2, 3)), -math.inf, -math.inf
         self._faults, self._faults_end_s = np.zeros(len(LIMBS), np.uint8), np.zeros(len(LIMBS))
 
     def update(self, frame: Frame) -> Reading:
@@ -62,13 +63,15 @@ class LiveEstimator:
         is_faulty = pose.faults != Withheld.NO
         self._faults[is_faulty], self._faults_end_s[is_faulty] = pose.faults[is_faulty], pose.time_s + _SETTLING_S
 
-        self._paces, self._time_s = held(pose.paces, self._paces, pose.time_s - self._time_s), pose.time_s
-        filtered = self._filter.update(pose, np.minimum(_RESTING_HZ + _HZ_PER_M_S * self._paces, _WIDEST_HZ))
+        self._stir, self._time_s = remembered(pose.stir, self._stir, pose.time_s - self._time_s), pose.time_s
+        filtered = self._filter.update(pose, cutoffs_hz(self._stir, _RESTING_HZ, _HZ_PER_M_S, _WIDEST_HZ))
         if filtered is None:
             self._kinetics.withhold_all(self._faults)
             return self.reading
         if math.isinf(filtered.step_s):
             self._started_s = pose.time_s
         is_starting = pose.time_s - self._started_s < _STARTING_S
-        self._kinetics.update(pose.time_s, filtered.signals, self._tracker.up, self._faults, pose.quality, is_starting)
+        self._kinetics.update(
+            filtered, roughness(self._stir)[0], self._tracker.up, self._faults, pose.quality, is_starting
+        )
         return self.reading

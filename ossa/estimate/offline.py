@@ -10,7 +10,7 @@ from ossa.anatomy.skeleton import Skeleton
 from ossa.arrays import Bools, Bytes, Floats
 from ossa.capture.frame import Frame, Recording
 from ossa.estimate.kinetics import Kinetics
-from ossa.estimate.pace import held
+from ossa.estimate.pace import cutoffs_hz, remembered, roughness
 from ossa.estimate.reasons import Withheld
 from ossa.estimate.setup import Setup
 from ossa.estimate.smoothing import MotionFilter
@@ -21,13 +21,13 @@ from ossa.progress import Progress, no_progress
 _REACH_S = 0.2
 # A run of frames shorter than this does not show accelerations.
 _SHORTEST_RUN_S = 0.2
-_RESTING_HZ, _HZ_PER_M_S, _WIDEST_HZ = 1.0, 2.5, 4.5
+_RESTING_HZ, _HZ_PER_M_S, _WIDEST_HZ = 1.3, 2.5, 4.5
 
 
 class OfflineEstimator:
-    def __init__(self, person: Person = Person(), setup: Setup = Setup()) -> None:
+    def __init__(self, person: Person, setup: Setup, rough: bool) -> None:
         self.skeleton = Skeleton(person, setup.carried_kg)
-        self._tracker, self._kinetics = Tracker(self.skeleton, setup), Kinetics(self.skeleton, setup)
+        self._tracker, self._kinetics = Tracker(self.skeleton, setup, rough), Kinetics(self.skeleton, setup, rough)
         self.reading, self.figure = self._kinetics.reading, self._kinetics.figure
 
     def run(self, recording: Recording, progress: Progress = no_progress) -> Iterator[float]:
@@ -45,25 +45,31 @@ class OfflineEstimator:
         poses = [self._tracker.track(frame) for frame in frames(1, "Fitting the skeleton")]
 
         motion_filter = MotionFilter(self.skeleton.model)
-        cutoffs_hz = np.minimum(_RESTING_HZ + _HZ_PER_M_S * _paces(poses), _WIDEST_HZ)
-        run = [filtered for pair in zip(poses, cutoffs_hz, strict=True) if (filtered := motion_filter.update(*pair))]
+        stirs = _stirs(poses)
+        cutoffs = (cutoffs_hz(stir, _RESTING_HZ, _HZ_PER_M_S, _WIDEST_HZ) for stir in stirs)
+        run = [filtered for pair in zip(poses, cutoffs, strict=True) if (filtered := motion_filter.update(*pair))]
+        motion_filter.smooth(run)
         is_brief = _in_brief_runs(np.array([f.time_s for f in run]), np.array([math.isinf(f.step_s) for f in run]))
-        motion = zip(motion_filter.smooth(run), is_brief, strict=True)
-        for _, pose, faults in zip(frames(2, "Finding the torques"), poses, _spread_faults(poses), strict=True):
+        motion = zip(run, is_brief, strict=True)
+        for _, pose, stir, faults in zip(
+            frames(2, "Finding the torques"), poses, stirs, _spread_faults(poses), strict=True
+        ):
             if pose.q is None:
                 self._kinetics.withhold_all(faults)
             else:
-                signals, is_starting = next(motion)
-                self._kinetics.update(pose.time_s, signals, self._tracker.up, faults, pose.quality, is_starting)
+                filtered, is_starting = next(motion)
+                self._kinetics.update(filtered, roughness(stir)[0], self._tracker.up, faults, pose.quality, is_starting)
             yield pose.time_s
 
 
-def _paces(poses: Sequence[Pose]) -> Floats:
-    paces = np.array([pose.paces for pose in poses])
-    for order in (range(len(poses)), range(len(poses) - 1, -1, -1)):
-        for before, index in zip(order, order[1:], strict=False):
-            paces[index] = held(paces[index], paces[before], abs(poses[index].time_s - poses[before].time_s))
-    return paces
+def _stirs(poses: Sequence[Pose]) -> Floats:
+    """As remembered from before each pose, or foreseen from after it: whichever is more."""
+    both_ways = np.zeros((2, len(poses), 2, 3))
+    for stirs, ordered in ((both_ways[0], poses), (both_ways[1, ::-1], poses[::-1])):
+        for index, pose in enumerate(ordered[1:], start=1):
+            stirs[index] = remembered(pose.stir, stirs[index - 1], abs(pose.time_s - ordered[index - 1].time_s))
+    greater: Floats = both_ways.max(axis=0)
+    return greater
 
 
 def _in_brief_runs(times_s: Floats, starts: Bools) -> Bools:

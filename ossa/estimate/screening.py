@@ -23,8 +23,13 @@ _GREATEST_ACCELERATION_M_S2 = 30.0
 _BELIEVED_AFTER_S = 0.15
 
 # These flicker between two places all the time, so they lose trust rather than spoil their limb.
-_EXTREMITIES = np.flatnonzero(np.isinf(_JUMP_M))
-_CALM_JITTER_M = 0.025
+_CARRIED_BY = {
+    P.Head: P.Neck,
+    **{P[f"Foot{side}"]: P[f"Ankle{side}"] for side in ("Left", "Right")},
+    **{P[f"{end}{side}"]: P[f"Wrist{side}"] for end in ("Hand", "HandTip", "Thumb") for side in ("Left", "Right")},
+}
+_EXTREMITIES, _CARRIERS = np.array(list(_CARRIED_BY)), np.array(list(_CARRIED_BY.values()))
+_CALM_JITTER_M = 0.045
 _JITTER_MEMORY_S = 0.7
 
 FORGOTTEN_AFTER_S = 0.4
@@ -63,7 +68,7 @@ class Screen:
         self._time_s = -math.inf
         self._points_m = np.full((len(P), 3), np.nan)
         self._velocities = np.zeros((len(P), 3))
-        self._jitter_m2 = np.zeros(len(P))
+        self._jitter_m2 = np.zeros(len(_EXTREMITIES))
         self._believed_m = self._points_m.copy()
         self._doubted_until_s = np.full(len(P), -math.inf)
         self._swapped_since_s: list[float | None] = [None] * len(_SWAPS)
@@ -81,7 +86,7 @@ class Screen:
         self._time_s, self._points_m = frame.time_s, points_m
 
         trust = _TRUST[tracking] * ~doubted
-        trust[_EXTREMITIES] /= 1 + (self._jitter_m2[_EXTREMITIES] / _CALM_JITTER_M**2) ** 2
+        trust[_EXTREMITIES] /= 1 + (self._jitter_m2 / _CALM_JITTER_M**2) ** 2
         states = tracking[KEY_POINTS]
         inferred = (states == Tracking.INFERRED).sum(axis=1)
         # A sensor places one hidden point well enough from its neighbours, but a limb's whole end it only guesses.
@@ -98,7 +103,9 @@ class Screen:
         jumped = miss_m2 > (_JUMP_M + 0.5 * _GREATEST_ACCELERATION_M_S2 * step_s**2) ** 2
         # Stamps that crowd together say nothing about speed.
         self._velocities = moved * ~jumped[:, None] / max(step_s, 1 / 120)
-        self._jitter_m2 = np.maximum(self._jitter_m2 * math.exp(-step_s / _JITTER_MEMORY_S), miss_m2)
+        own_moved, own_unexpected = (step[_EXTREMITIES] - step[_CARRIERS] for step in (moved, unexpected))
+        own_miss_m2 = np.minimum((own_moved**2).sum(axis=1), (own_unexpected**2).sum(axis=1))
+        self._jitter_m2 = np.maximum(self._jitter_m2 * math.exp(-step_s / _JITTER_MEMORY_S), own_miss_m2)
 
         is_back = ((points_m - self._believed_m) ** 2).sum(axis=1) < (_JUMP_M / 2) ** 2
         self._doubted_until_s[jumped] = time_s + _BELIEVED_AFTER_S

@@ -22,15 +22,20 @@ _LONGEST_WORTH_S = 0.07
 
 @dataclass(frozen=True, slots=True)
 class Filtered:
-    """The filter just after one pose. The groups are the trunk with the legs, the left arm and the right arm."""
+    """The filters just after one pose: a wider one for positions, and a narrower one for their derivatives.
+
+    Each has a bandwidth for the trunk with the legs, one for the left arm and one for the right.
+    """
 
     time_s: float
     step_s: float
     """Since the one before; infinite where the filter started afresh."""
-    signals: Floats
-    """(3, nq): positions and their two derivatives."""
+    states: Floats
+    """(2, 3, nq)"""
     covariances: Floats
+    """(2, 3, 3, 3)"""
     cutoffs_hz: Floats
+    """(2, 3)"""
 
 
 class MotionFilter:
@@ -39,7 +44,7 @@ class MotionFilter:
         for group, suffix in ((1, "_l"), (2, "_r")):
             for name in arm_names(model, suffix):
                 groups[model.position_index[name] :][: 4 if model.is_ball(name) else 1] = group
-        self._groups = [np.flatnonzero(groups == group) for group in range(3)]
+        self._parts = [((width, group), np.flatnonzero(groups == group)) for width in range(2) for group in range(3)]
         self._balls = [slice(at, at + 4) for name, at in model.position_index.items() if model.is_ball(name)]
         self._last: Filtered | None = None
 
@@ -49,32 +54,31 @@ class MotionFilter:
             return None
         last, measured = self._last, pose.q.copy()
         if last is None or pose.time_s - last.time_s > FORGOTTEN_AFTER_S:
-            now = Filtered(pose.time_s, math.inf, np.zeros((3, len(measured))), np.zeros((3, 3, 3)), cutoffs_hz)
-            now.signals[0], now.covariances[:] = measured, _FIRST_COVARIANCE
+            now = Filtered(pose.time_s, math.inf, np.zeros((2, 3, len(measured))), np.zeros((2, 3, 3, 3)), cutoffs_hz)
+            now.states[:, 0], now.covariances[:] = measured, _FIRST_COVARIANCE
         else:
-            now = Filtered(
-                pose.time_s, pose.time_s - last.time_s, last.signals.copy(), last.covariances.copy(), cutoffs_hz
-            )
+            step_s = pose.time_s - last.time_s
+            now = Filtered(pose.time_s, step_s, last.states.copy(), last.covariances.copy(), cutoffs_hz)
             for ball in self._balls:
-                measured[ball] *= math.copysign(1.0, measured[ball] @ last.signals[0, ball])
-            worth_s = min(now.step_s, _LONGEST_WORTH_S)
-            for signals, covariance, cutoff_hz in zip(self._groups, now.covariances, cutoffs_hz, strict=True):
-                filter_step(now.signals, covariance, signals, measured, now.step_s, cutoff_hz, worth_s)
+                measured[ball] *= math.copysign(1.0, measured[ball] @ last.states[0, 0, ball])
+            worth_s = min(step_s, _LONGEST_WORTH_S)
+            for at, signals in self._parts:
+                filter_step(now.states[at[0]], now.covariances[at], signals, measured, step_s, cutoffs_hz[at], worth_s)
         self._last = now
         return now
 
-    def smooth(self, run: Sequence[Filtered]) -> list[Floats]:
-        """Each one's signals, corrected by all those after it."""
-        smoothed = [filtered.signals.copy() for filtered in run]
-        for index in range(len(run) - 2, -1, -1):
-            after = run[index + 1]
+    def smooth(self, run: Sequence[Filtered]) -> None:
+        """Correct each one's states, in place, by all those after it."""
+        for now, after in zip(run[-2::-1], run[:0:-1], strict=True):
             if math.isfinite(after.step_s):
-                for signals, covariance, hz in zip(self._groups, run[index].covariances, after.cutoffs_hz, strict=True):
-                    smooth_step(smoothed[index], covariance, signals, smoothed[index + 1], after.step_s, hz)
-        return smoothed
+                for at, signals in self._parts:
+                    state, later = now.states[at[0]], after.states[at[0]]
+                    smooth_step(state, now.covariances[at], signals, later, after.step_s, after.cutoffs_hz[at])
 
 
-def write_state(model: Model, signals: Floats, state: State) -> None:
+def write_state(model: Model, filtered: Filtered, state: State) -> None:
+    signals = filtered.states[1].copy()
+    signals[0] = filtered.states[0, 0]
     _to_state(signals, model.speed_positions, state.q, state.v, state.a)
 
 

@@ -1,18 +1,21 @@
 """Frames to poses: screens the points, scales the skeleton, fits it, and learns which way is up."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from ossa.anatomy.coordinates import LIMBS
 from ossa.anatomy.skeleton import Skeleton
 from ossa.arrays import Bytes, Floats
 from ossa.capture.frame import Frame
 from ossa.capture.frame import Point as P
+from ossa.estimate.feet import FlatFoot
 from ossa.estimate.fit import PoseFit
 from ossa.estimate.geometry import direction, ramp
+from ossa.estimate.hidden import with_assumed_hips, without_guessed_legs
 from ossa.estimate.lengths import Lengths
-from ossa.estimate.limbs import KEY_POINTS, LEG_POINTS, LEGS, TRUNK
+from ossa.estimate.limbs import KEY_POINTS, LEGS, TRUNK
 from ossa.estimate.pace import Pace
 from ossa.estimate.reasons import Withheld
 from ossa.estimate.screening import Screen, Sighting
@@ -24,7 +27,6 @@ _LONGEST_STEP_S = 0.1
 # A Kinect that is tracking well misses a rigid skeleton by 1 to 3 cm.
 _GOOD_MISS_M, _BAD_MISS_M = 0.025, 0.075
 _WORST_QUALITY = 0.2
-_LEG_ENDS = np.array([LEG_POINTS[:, 1], LEG_POINTS[:, 2], (P.FootLeft, P.FootRight)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,16 +38,16 @@ class Pose:
     """(limbs,) of `Withheld`."""
     quality: Floats
     """(limbs,), 0 to 1."""
-    paces: Floats
-    """Metres a second, for the trunk with the legs, and for each arm."""
+    stir: Floats
+    """From `Pace`."""
 
 
 class Tracker:
-    def __init__(self, skeleton: Skeleton, setup: Setup) -> None:
-        self._skeleton, self._setup = skeleton, setup
+    def __init__(self, skeleton: Skeleton, setup: Setup, rough: bool) -> None:
+        self._skeleton, self._setup, self._rough = skeleton, setup, rough
         self._lengths = Lengths(skeleton, use_legs=not setup.wheelchair)
         self._upright = Upright(skeleton, has_seat=setup.seat or setup.wheelchair)
-        self._is_learning = True
+        self._flat_foot, self._is_learning = FlatFoot(), True
         self._rescaled_s = self._first_body_s = -math.inf
         self._rewind()
 
@@ -62,47 +64,49 @@ class Tracker:
 
     def _rewind(self) -> None:
         self._screen, self._fit = Screen(), PoseFit(self._skeleton, seated=self._setup.seat or self._setup.wheelchair)
-        self._fit.resize(self._lengths.spine_m)
-        self._pace, self._time_s = Pace(self._skeleton.model), -math.inf
+        self._fit.resize(self._lengths.spine_m, self._flat_foot.direction())
+        self._pace, self._time_s = Pace(self._skeleton.model, self._rough), -math.inf
 
     def track(self, frame: Frame) -> Pose:
         step_s, self._time_s = min(frame.time_s - self._time_s, _LONGEST_STEP_S), frame.time_s
-        sighting = self._without_guessed_legs(self._screen.look(frame))
-        faults = sighting.faults.copy()
+        seen = without_guessed_legs(self._screen.look(frame), self._setup.wheelchair)
         if self._is_learning and frame.floor is not None:
             self._upright.observe_floor(frame.floor, step_s)
+        sighting = with_assumed_hips(seen, self.up, self._lengths.spine_m, self._skeleton.lengths_m["hips"])
         if not sighting.trust[KEY_POINTS[TRUNK]].all():
-            return Pose(frame.time_s, None, np.full_like(faults, faults[TRUNK]), np.zeros(len(faults)), np.zeros(3))
+            return Pose(
+                frame.time_s,
+                None,
+                np.full_like(seen.faults, seen.faults[TRUNK]),
+                np.zeros(len(LIMBS)),
+                np.zeros((2, 3)),
+            )
 
-        if self._is_learning:
-            self._learn_lengths(sighting)
         spine = sighting.points_m[P.SpineShoulder] - sighting.points_m[[P.HipLeft, P.HipRight]].mean(axis=0)
-        misses_m = self._fit.solve(sighting, direction(spine) if self._upright.up is None else self._upright.up)
-        quality = sighting.seen * [ramp(miss_m, _BAD_MISS_M, _GOOD_MISS_M) for miss_m in misses_m]
+        up = direction(spine) if self._upright.up is None else self._upright.up
+        if self._is_learning:
+            self._learn_shape(seen, up)
+        quality = sighting.seen * [ramp(miss_m, _BAD_MISS_M, _GOOD_MISS_M) for miss_m in self._fit.solve(sighting, up)]
+
+        faults = sighting.faults.copy()
         faults[(faults == Withheld.NO) & (quality < _WORST_QUALITY)] = Withheld.POOR_FIT
         if faults[TRUNK]:
             faults[faults == Withheld.NO] = faults[TRUNK]
         elif self._is_learning:
             self._upright.observe_body(frame.time_s, step_s, self._fit.state, legs_are_seen=not faults[LEGS].any())
+        faults[TRUNK] = faults[TRUNK] or seen.faults[TRUNK]
         if self._setup.wheelchair:
             faults[LEGS] = Withheld.WHEELCHAIR
-        paces = self._pace.update(frame.time_s, self._fit.state)
-        return Pose(frame.time_s, self._fit.state.q.copy(), faults, quality * (faults == Withheld.NO), paces)
+        stir = self._pace.update(frame.time_s, self._fit.state)
+        return Pose(frame.time_s, self._fit.state.q.copy(), faults, quality * (faults == Withheld.NO), stir)
 
-    def _without_guessed_legs(self, sighting: Sighting) -> Sighting:
-        """A sensor's guess at a hidden leg, or at legs in a wheelchair, can be anywhere, and would drag the pelvis."""
-        faults, trust = sighting.faults.copy(), sighting.trust.copy()
-        if self._setup.wheelchair:
-            faults[LEGS] = Withheld.HIDDEN
-        trust[_LEG_ENDS[:, faults[LEGS] == Withheld.HIDDEN]] = 0.0
-        return replace(sighting, faults=faults, trust=trust)
-
-    def _learn_lengths(self, sighting: Sighting) -> None:
+    def _learn_shape(self, sighting: Sighting, up: Floats) -> None:
         self._lengths.observe(sighting)
+        self._flat_foot.observe(sighting, up, self._skeleton.forefoot_m)
         if self._first_body_s == -math.inf:
             self._first_body_s = sighting.time_s
         # Often at first, while the medians still move.
         if sighting.time_s - self._rescaled_s >= min((sighting.time_s - self._first_body_s) / 10, _RESCALE_EVERY_S):
             self._rescaled_s = sighting.time_s
             self._lengths.rescale()
-            self._fit.resize(self._lengths.spine_m)
+            self._fit.resize(self._lengths.spine_m, self._flat_foot.direction())

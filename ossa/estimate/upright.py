@@ -20,16 +20,16 @@ _WEIGHT_AHEAD_OF_ANKLES = 0.026  # of stature
 
 _ERRORS_DEG = {
     "weight over the feet, fore and aft": 1.2,
-    # Loose, because a patient who spares one leg must not be read as a tilted camera.
-    "weight over the feet, sideways": 4.0,
+    "weight over the feet, sideways": 1.0,  # for feet that are together
     "weight over one foot": 2.0,
     "weight over the feet, crouching": 4.0,
-    "trunk upright": 5.0,
+    "trunk upright": 8.0,
     "trunk upright, seated": 6.0,
-    "hips and shoulders level": 6.0,
+    "hips and shoulders level": 10.0,
     "arms hanging": 10.0,
 }
 _FOOTPRINT_ERROR_M, _PATH_ERROR_M = 0.004, 0.02
+_STANCE_PER_DEGREE_M = 0.06
 _TRUSTED_AFTER_S = 0.5
 _MEMORY_S = 120.0
 _SPEED_SPAN_S = 0.15
@@ -79,6 +79,7 @@ class Upright:
         self._cues = {name: _Mean((3, 3)) for name in _ERRORS_DEG}
         self._footprints, self._path, self._floor_normal = _Plane(), _Plane(), _Mean((3,))
         self._recent: deque[tuple[float, Floats]] = deque()
+        self._bends_deg = math.inf, -math.inf
         self.up: Floats | None = None
         """A unit vector in the sensor's space; None until a body or a floor has been seen."""
 
@@ -125,8 +126,11 @@ class Upright:
         down = [ramp(metres, 0.05, 0.01) for metres in higher_m]
         still = ramp(speeds[2], 0.4, 0.1)
         both = still * min(down) * min(straight)
+        either = both + ramp(speeds[2], 0.4, 0.7) * max(straight)  # a walker sways evenly about their feet
         self._level("weight over the feet, fore and aft", direction(cross(balance, right)), both * step_s)
-        self._level("weight over the feet, sideways", direction(cross(forward, balance)), both * step_s)
+        # The wider the stance, the looser this is: a patient who spares one leg must not be read as a tilted camera.
+        leeway = 1.0 + abs(apart @ right) / _STANCE_PER_DEGREE_M
+        self._level("weight over the feet, sideways", direction(cross(forward, balance)) / leeway, either * step_s)
         for side in (0, 1):
             alone = still * straight[side] * ramp(higher_m[1 - side], 0.05, 0.12)
             self._plumb("weight over one foot", direction(above_feet[side]), alone * step_s)
@@ -141,7 +145,7 @@ class Upright:
         if standing > 0.5:
             return True
 
-        is_crouching = self._is_crouching(balance, trunk)
+        is_crouching = self._is_crouching(min(bends_deg), balance, trunk)
         self._plumb("weight over the feet, crouching", balance, is_crouching * step_s)
         return is_crouching or self._cues["trunk upright"].seconds > _TRUSTED_AFTER_S
 
@@ -152,11 +156,17 @@ class Upright:
         )
         return ball + ramp((ball - heel) @ up, 0.0, 0.06) * (heel - ball)
 
-    def _is_crouching(self, balance: Floats, trunk: Floats) -> bool:
+    def _is_crouching(self, bend_deg: float, balance: Floats, trunk: Floats) -> bool:
         """Sitting upright and squatting are one shape, turned. Only here is the sensor taken to be roughly level."""
         if self._has_seat or self._cues["trunk upright"].seconds > _TRUSTED_AFTER_S:
             return False
-        return angle_between(balance, _SENSOR_UP) + math.radians(10) < angle_between(trunk, _SENSOR_UP)
+        # Nobody who is sitting moves both knees far.
+        self._bends_deg = least, most = min(self._bends_deg[0], bend_deg), max(self._bends_deg[1], bend_deg)
+        return (
+            most - least > 20
+            or bend_deg < 60
+            or angle_between(balance, _SENSOR_UP) + math.radians(10) < angle_between(trunk, _SENSOR_UP)
+        )
 
     def _speeds(self, time_s: float, points_m: Floats) -> list[float]:
         """Unknown at first, and then taken to be a brisk but not a walking pace."""

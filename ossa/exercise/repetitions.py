@@ -4,7 +4,7 @@ import math
 
 from ossa.estimate.screening import FORGOTTEN_AFTER_S
 
-_BACK_SHARE = 0.6
+_BACK_SHARE = 0.7
 
 
 class RepetitionCounter:

@@ -78,6 +78,11 @@ class PoseNetwork:
         )
 
 
+def check_pose_model(model: Path) -> None:
+    """Raises `OssaError` unless MediaPipe can run it."""
+    PoseNetwork(model).close()
+
+
 def _read_model(model: Path) -> bytes:
     """A model is a zip of two networks. MediaPipe ignores its checksums, and would run damaged weights."""
     try:

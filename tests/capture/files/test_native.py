@@ -47,13 +47,13 @@ def version_1_frames():
     return [
         Frame(0.0, points / 8, np.full(25, 2, np.uint8), floor),
         Frame.empty(0.25),
-        Frame(1.0, points / 7, np.ones(25, np.uint8)),
+        Frame(1.0, points / 7, np.ones(25, np.uint8), paused=True),
     ]
 
 
 def bits(frames):
     floors = [None if frame.floor is None else frame.floor.tobytes() for frame in frames]
-    return [(frame.time_s, frame.points_m.tobytes(), frame.tracking.tobytes()) for frame in frames], floors
+    return [(frame.time_s, frame.points_m.tobytes(), frame.tracking.tobytes(), frame.paused) for frame in frames], floors
 
 
 def test_frames_and_notes_come_back_bit_for_bit(tmp_path):

@@ -1,0 +1,52 @@
+"""What a tracker's foot points are worth, and how they lie when a foot is flat."""
+
+import numpy as np
+
+from ossa.arrays import Floats
+from ossa.capture.frame import Point as P
+from ossa.estimate.geometry import direction, length, ramp
+from ossa.estimate.limbs import LEG_POINTS, LEGS
+from ossa.estimate.reasons import Withheld
+from ossa.estimate.screening import Sighting
+
+FEET = (P.FootLeft, P.FootRight)
+
+# The line from ankle to forefoot slopes down by about this much in a flat foot; more for a Kinect, whose ankle is high.
+_USUAL_SLOPE_DEG, _SLOPES_DEG = 16, range(5, 41)
+# Below the median, since a heel can lift but cannot sink.
+_FLAT_QUANTILE = 0.35
+
+
+def foot_trust(sighting: Sighting, forefoot_m: float) -> Floats:
+    """A Kinect that loses the toes puts the foot's point close under the ankle."""
+    reaches = sighting.points_m[FEET,] - sighting.points_m[LEG_POINTS[:, 2]]
+    trust: Floats = sighting.trust[FEET,] * sighting.trust[LEG_POINTS[:, 2]]
+    return trust * [ramp(length(reach) / forefoot_m, 0.7, 0.95) for reach in reaches]
+
+
+def lowness(sighting: Sighting, up: Floats) -> Floats:
+    """For each foot, 0 to 1: how much it looks like one that is standing on the floor."""
+    knees, ankles = sighting.points_m[LEG_POINTS[:, 1]], sighting.points_m[LEG_POINTS[:, 2]]
+    is_seen, heights_m = sighting.faults[LEGS] != Withheld.HIDDEN, ankles @ up
+    raised_m = (heights_m - heights_m.min()) * is_seen.all()
+    uprightness = [ramp(direction(shank) @ up, 0.4, 0.65) for shank in knees - ankles]
+    low: Floats = is_seen * np.array([ramp(metres, 0.12, 0.04) for metres in raised_m]) * uprightness
+    return low
+
+
+class FlatFoot:
+    def __init__(self) -> None:
+        self._counts = np.zeros((2, len(_SLOPES_DEG)))
+
+    def observe(self, sighting: Sighting, up: Floats, forefoot_m: float) -> None:
+        for side, weight in enumerate(foot_trust(sighting, forefoot_m) * lowness(sighting, up)):
+            sine = direction(sighting.points_m[LEG_POINTS[side, 2]] - sighting.points_m[FEET[side]]) @ up
+            slope_deg = min(max(round(np.degrees(np.arcsin(min(max(sine, -1), 1)))), _SLOPES_DEG[0]), _SLOPES_DEG[-1])
+            self._counts[side, slope_deg - _SLOPES_DEG[0]] += weight
+
+    def direction(self) -> Floats:
+        """From ankle to forefoot, in the foot's axes. The flatter foot tells, as the other may be spared."""
+        totals = [counts.cumsum() for counts in self._counts if counts.sum() > 0.1 * self._counts.sum()]
+        slopes_deg = [_SLOPES_DEG[np.searchsorted(total, _FLAT_QUANTILE * total[-1])] for total in totals]
+        slope_rad = np.radians(min(slopes_deg, default=_USUAL_SLOPE_DEG))
+        return np.array([np.cos(slope_rad), -np.sin(slope_rad), 0.0])
