@@ -1,5 +1,6 @@
 """The game's window: its loop, its keys and its mouse."""
 
+import math
 import time
 from contextlib import ExitStack
 from types import TracebackType
@@ -133,18 +134,30 @@ class GameWindow:
             self._take_events()
             game.present(0.0)  # a driver compiles its shaders at their first use, which is no time for play
             self._game = game
-            started_s, now_s = time.perf_counter(), 0.0
-            while not (close_when_ended and game.ended) and (until_s is None or now_s < until_s):
-                self._take_events()
-                if self._leaving:
-                    return
-                before_s, now_s = now_s, time.perf_counter() - started_s
-                now_s = now_s if until_s is None else min(now_s, until_s)
-                self._turn_by_keys(now_s - before_s)
-                game.advance(now_s)
-                game.present(now_s)
-                self._window.flip()
-                time.sleep(max(0.0, started_s + now_s + _FRAME_S - time.perf_counter()))
+            self._loop(game, render_system.tier, math.inf if until_s is None else until_s, close_when_ended)
+
+    def _loop(self, game: Playable, tier: Tier, until_s: float, close_when_ended: bool) -> None:
+        from pyglet.gl import glFlush
+
+        started_s, now_s = time.perf_counter(), 0.0
+
+        def clock_s() -> float:
+            return min(time.perf_counter() - started_s, until_s)
+
+        while now_s < until_s and not (close_when_ended and game.ended):
+            self._take_events()
+            if self._leaving:
+                return
+            before_s, now_s = now_s, clock_s()
+            self._turn_by_keys(now_s - before_s)
+            game.advance(now_s)
+            game.present(now_s)
+            if tier == "software":
+                # The flip would only wait for the renderer's threads, so take in the next sensor frame meanwhile.
+                glFlush()
+                game.advance(clock_s())
+            self._window.flip()
+            time.sleep(max(0.0, now_s + _FRAME_S - clock_s()))
 
     def _take_events(self) -> None:
         self._window.dispatch_events()
