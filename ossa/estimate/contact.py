@@ -21,7 +21,7 @@ _UP, _LEVEL = np.array([0.0, 1.0, 0.0]), np.array([1.0, 0.0, 1.0])
 # Where pressure can centre, in statures from the ankle: forward, up, and half the width.
 _HEEL = np.array([-0.028, -0.039, 0.014])
 _BALL = np.array([0.079, -0.039, 0.024])
-_TOES_BEYOND_BALL = 0.03
+_TOES_BEYOND_BALL = 0.02
 # Likewise from between the hips: the buttocks, and the thighs as far as a chair's edge.
 _SEAT_CORNERS = np.array([(-0.05, -0.05, -0.08), (-0.05, -0.05, 0.08), (0.07, -0.05, -0.08), (0.07, -0.05, 0.08)])
 
@@ -32,7 +32,7 @@ _FOOT_STAYS_M_S = 1.2, 0.2  # faster than the other foot
 _OTHER_FOOT_IS_TOO_FAR_M = 0.15, 0.3  # from under the centre of mass, to carry it alone
 _THIGHS_ARE_LEVEL = 0.75, 0.55  # the cosine of their angle from plumb
 _PELVIS_RESTS_M_S = 0.3, 0.05
-_FEET_ARE_TOO_FAR_M = 0.06, 0.13  # the centre of mass behind the heels
+_ON_A_KNOWN_SEAT_M, _ON_AN_UNSEEN_SEAT_M = (0.0, 0.07), (0.06, 0.13)  # the centre of mass behind the heels
 # A foot's pitch is too poorly seen to forbid either end.
 _LIFTED_END_FIRMNESS = 0.02
 _FLIGHT_M, _FLOATING_M, _FLOOR_MEMORY_S = 0.08, 0.2, 1.0
@@ -100,9 +100,11 @@ class Contacts:
 
         thighs_are_level = ramp(state.body_to_world[self._thighs, 1, 1].max(), *_THIGHS_ARE_LEVEL)
         rests = ramp(abs(state.v[1]), *_PELVIS_RESTS_M_S)
-        is_needed = ramp((self.corners_m[:SEAT, :2] @ forward).min() - centre_of_mass_m @ forward, *_FEET_ARE_TOO_FAR_M)
-        is_known = self._has_seat or self._is_sitting
-        self.touching[SEAT] = thighs_are_level * (max(rests, is_needed) if is_known else rests * is_needed)
+        behind_heels_m = (self.corners_m[:SEAT, :2] @ forward).min() - centre_of_mass_m @ forward
+        if self._has_seat or self._is_sitting:
+            self.touching[SEAT] = thighs_are_level * max(rests, ramp(behind_heels_m, *_ON_A_KNOWN_SEAT_M))
+        else:
+            self.touching[SEAT] = thighs_are_level * rests * ramp(behind_heels_m, *_ON_AN_UNSEEN_SEAT_M)
         self._is_sitting = thighs_are_level > 0 and (self._is_sitting or self.touching[SEAT] > 0.9)
 
     def _find_floor(self, state: State, step_s: float, legs_are_seen: bool) -> None:

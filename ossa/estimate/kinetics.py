@@ -10,9 +10,10 @@ from ossa.arrays import Bytes, Floats
 from ossa.estimate.contact import SEAT, Contacts
 from ossa.estimate.geometry import direction, length
 from ossa.estimate.levelling import Levelling
-from ossa.estimate.limbs import ARMS, LEGS, TRUNK, arm_names
+from ossa.estimate.limbs import LEGS, TRUNK, limb_positions
 from ossa.estimate.planting import Planter
 from ossa.estimate.reading import Reading
+from ossa.estimate.reasons import Withheld
 from ossa.estimate.setup import Setup
 from ossa.estimate.smoothing import Filtered, write_state
 from ossa.estimate.support import SupportSolver
@@ -41,14 +42,8 @@ class Kinetics:
         self._measured, self._levelling = State(model), Levelling()
         self._contacts, self._solver = Contacts(skeleton, setup.seat or setup.wheelchair), SupportSolver(skeleton)
         self._planter, self._withholding = Planter(skeleton), Withholding(setup)
-        self._arm_speeds = [
-            [
-                model.speed_index[name] + k
-                for name in arm_names(model, suffix)
-                for k in range(3 if model.is_ball(name) else 1)
-            ]
-            for suffix in ("_l", "_r")
-        ]
+        positions = np.where(model.speed_positions < 0, -1 - model.speed_positions, model.speed_positions)
+        self._speed_limbs = limb_positions(model)[positions]
         self._soon_q, self._soon_rad = model.neutral(), self.reading.angle_rad.copy()
 
     def withhold_all(self, faults: Bytes) -> None:
@@ -62,9 +57,9 @@ class Kinetics:
         step_s, state, reading = filtered.step_s, self._measured, self.reading
         write_state(self._model, filtered, state)
         self._levelling.level(state, up)
-        for speeds, fault in zip(self._arm_speeds, faults[ARMS], strict=True):
-            if fault:  # A lost arm's wild accelerations must not shake the rest of the body.
-                state.v[speeds] = state.a[speeds] = 0.0
+        # A lost limb's wild accelerations must not shake the rest of the body.
+        is_lost = (faults[self._speed_limbs] != Withheld.NO) & (self._speed_limbs != TRUNK)
+        state.v[is_lost] = state.a[is_lost] = 0.0
 
         unexplained_m = self._balance(step_s, roughness, legs_are_seen=not (faults[TRUNK] or faults[LEGS].any()))
         self._planter.plant(state, self._contacts.touching[:SEAT], self._contacts.in_flight, step_s, self.figure)
@@ -88,7 +83,7 @@ class Kinetics:
         self._contacts.find(state, centre_m, step_s, legs_are_seen)
         unexplained_m = self._solver.carry(state, self._contacts, centre_m, roughness * self._doubt)
         inverse_dynamics(self._model, state)
-        return math.inf if self._contacts.is_floating else unexplained_m
+        return math.inf if self._contacts.is_floating else unexplained_m / math.sqrt(self._doubt)
 
     def _pull_bands(self) -> None:
         model, state, landmarks = self._model, self._measured, self._skeleton.landmarks

@@ -5,7 +5,7 @@ import numpy as np
 from ossa.anatomy.skeleton import Skeleton
 from ossa.arrays import Floats
 from ossa.capture.frame import Point as P
-from ossa.estimate.geometry import direction, length
+from ossa.estimate.geometry import direction, length, ramp
 from ossa.estimate.screening import Sighting
 
 _SPANS = (
@@ -23,6 +23,8 @@ _SPANS = (
 _NAMES = ("hips", "shoulders", "upper_arm", "forearm", "thigh", "shank", "spine", "drop")
 _ROWS = np.array([_NAMES.index(name) for name, _, _ in _SPANS])
 _STARTS, _ENDS = (np.array([span[end] for span in _SPANS]) for end in (1, 2))
+# The long bones, and last the trunk.
+_BONE_STARTS, _BONE_ENDS = np.append(_STARTS[2:], P.HipRight), np.append(_ENDS[2:], P.ShoulderRight)
 
 _BIN_M = 0.001
 _LEAST_M = -0.1  # the shoulders can sit above the top of the spine
@@ -30,19 +32,44 @@ _BINS = 1100
 
 # Nobody's limbs stray further than this from their height's proportions. The trackers' own joints do, a little.
 _PROPORTION_RANGE = (0.75, 1.25)
-# A skeleton smaller than this is far more likely a failed track than a child, whose height can be given.
-_ESTIMATED_STATURE_M = (1.3, 2.2)
+# A smaller skeleton is far more likely a failed track than a child, whose height can be given.
+_POSSIBLE_STATURE_M = (1.25, 2.3)
 # Tracked joints span less of a body than the template's do: ankles sit high, and shoulders low and close.
 _TRACKED_SHARE = 0.95
 _USUAL_DROP_M = 0.04
+_BONE_AGREES_M = 0.18, 0.09
 
 
 class Lengths:
     def __init__(self, skeleton: Skeleton, use_legs: bool) -> None:
         self._skeleton, self._use_legs = skeleton, use_legs
         self._counts = np.zeros((len(_NAMES), _BINS))
+        self._bone_shares = np.array([skeleton.proportions(1.0)[name] for name, *_ in (*_SPANS[2:], ("trunk",))])
         self.spine_m = skeleton.lengths_m["trunk"] + _USUAL_DROP_M
         """From between the hips to the tracked top of the spine, which is above the shoulders."""
+
+    def is_possible(self, sighting: Sighting) -> bool:
+        """A tracker that has lost the body often fits a shrunken one to a part of it."""
+        points, seen = sighting.points_m, sighting.trust[_BONE_STARTS] * sighting.trust[_BONE_ENDS] > 0
+        if not seen[-1]:
+            return True
+        spans_m = np.sqrt(((points[_BONE_STARTS] - points[_BONE_ENDS]) ** 2).sum(axis=1))
+        stature_m, height_m = (
+            spans_m @ seen / (self._bone_shares @ seen) / _TRACKED_SHARE,
+            self._skeleton.person.height_m,
+        )
+        least_m, most_m = np.multiply(_PROPORTION_RANGE, height_m) if height_m else _POSSIBLE_STATURE_M
+        return bool(least_m < stature_m < most_m)
+
+    def agreement(self, sighting: Sighting) -> Floats:
+        """(limbs,), 0 to 1: whether each limb's two bones are about as long as this person's."""
+        starts, ends, lengths_m = _STARTS[2:], _ENDS[2:], self._skeleton.lengths_m
+        spans_m = np.sqrt(((sighting.points_m[starts] - sighting.points_m[ends]) ** 2).sum(axis=1))
+        errors_m = abs(spans_m - [lengths_m[name] for name, _, _ in _SPANS[2:]]) * (
+            sighting.trust[starts] * sighting.trust[ends] > 0
+        )
+        by_limb = errors_m.reshape(2, 2, 2).max(axis=1).ravel()
+        return np.array([1.0, *(ramp(error_m, *_BONE_AGREES_M) for error_m in by_limb)])
 
     def observe(self, sighting: Sighting) -> None:
         points, trust = sighting.points_m, sighting.trust
@@ -82,7 +109,7 @@ class Lengths:
         if not long_bones:
             return self._skeleton.lengths_m["stature"]
         stature_m = sum(seen[name] for name in long_bones) / sum(per_metre[name] for name in long_bones)
-        return min(max(stature_m / _TRACKED_SHARE, _ESTIMATED_STATURE_M[0]), _ESTIMATED_STATURE_M[1])
+        return min(max(stature_m / _TRACKED_SHARE, _POSSIBLE_STATURE_M[0]), _POSSIBLE_STATURE_M[1])
 
 
 def _median(counts: Floats) -> float:

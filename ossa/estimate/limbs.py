@@ -3,6 +3,7 @@
 import numpy as np
 
 from ossa.anatomy.coordinates import COORDINATES, LIMBS
+from ossa.arrays import Ints
 from ossa.capture.frame import Point as P
 from ossa.multibody import Model
 
@@ -19,7 +20,11 @@ KEY_POINTS = np.array([(P.SpineShoulder, P.HipLeft, P.HipRight), *ARM_POINTS, *L
 COORDINATE_LIMBS = np.array([LIMBS.index(coordinate.limb) for coordinate in COORDINATES])
 
 
-def arm_names(model: Model, suffix: str) -> list[str]:
-    """The model's own coordinates that move one arm."""
-    joints = ("shoulder", "elbow", "forearm", "wrist")
-    return [name for name in model.position_index if name.startswith(joints) and name.endswith(suffix)]
+def limb_positions(model: Model) -> Ints:
+    """(nq,): the limb that each of the model's own positions belongs to."""
+    limbs = np.zeros(model.nq, np.int64)
+    for name, at in model.position_index.items():
+        if name.endswith(("_l", "_r")):
+            limb = ("leg" if name.startswith(("hip", "knee", "ankle")) else "arm") + name[-2:]
+            limbs[at : at + (4 if model.is_ball(name) else 1)] = LIMBS.index(limb)
+    return limbs

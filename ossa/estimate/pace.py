@@ -34,7 +34,9 @@ class Pace:
         if self._last is not None and time_s - self._last[0] < _SHORTEST_STEP_S:
             return self._stir
         joints = state.body_to_world[self._bodies, :3, 3]
-        places = np.vstack((centre_of_mass(self._model, state), joints[:2] - joints[4:], joints[2:4]))
+        places = np.vstack(
+            (centre_of_mass(self._model, state), joints[:2] - joints[4:], joints[2:4], joints[5] - joints[4])
+        )
         last, self._last, self._stir = self._last, (time_s, places), self._calm.copy()
         if last is None:
             return self._stir
@@ -47,13 +49,16 @@ class Pace:
             # The median: a tracker's sudden steps are not movement.
             ordered = np.sort([velocity for _, velocity in self._velocities], axis=0)
             median = (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
-            centre, left_hand, right_hand, *feet = np.sqrt((median**2).sum(axis=1))
+            centre, left_hand, right_hand, *feet, _ = np.sqrt((median**2).sum(axis=1))
             self._stir[0] = max(centre, max(feet) / 2), left_hand / 2, right_hand / 2
         if len(self._velocities) >= 3:
             # A third difference holds next to nothing of a body's movement, and 20 times white noise's variance.
             *_, (first_s, first), (second_s, second), (third_s, third) = self._velocities
-            surprise = (third - second - (second - first) * (third_s - second_s) / (second_s - first_s))[:3]
-            self._stir[1] += (surprise**2).sum(axis=1) * min(step_s, second_s - first_s) ** 2 / 20
+            surprise = third - second - (second - first) * (third_s - second_s) / (second_s - first_s)
+            centre, left_hand, right_hand, _, _, shoulders = (surprise**2).sum(axis=1)
+            # A chest that jerks round leaves the centre of mass where it was, and has a lever a quarter as long.
+            noise = np.array((max(centre, shoulders / 4**2), left_hand, right_hand))
+            self._stir[1] += noise * min(step_s, second_s - first_s) ** 2 / 20
         return self._stir
 
 

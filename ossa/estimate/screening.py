@@ -8,7 +8,7 @@ import numpy as np
 from ossa.arrays import Bools, Bytes, Floats
 from ossa.capture.frame import Frame, Tracking
 from ossa.capture.frame import Point as P
-from ossa.estimate.geometry import cross, direction
+from ossa.estimate.geometry import cross, direction, ramp
 from ossa.estimate.limbs import ARMS, KEY_POINTS, LEGS, TRUNK
 from ossa.estimate.reasons import Withheld
 
@@ -21,6 +21,8 @@ _JUMP_M[KEY_POINTS[ARMS]], _JUMP_M[KEY_POINTS[LEGS]], _JUMP_M[KEY_POINTS[TRUNK]]
 _JUMP_M[[P.SpineBase, P.SpineMid, P.Neck]] = 0.12
 _GREATEST_ACCELERATION_M_S2 = 30.0
 _BELIEVED_AFTER_S = 0.15
+# Lesser steps that keep coming spoil a limb too: from the root mean square that is useless to the one that is harmless.
+_STEADY_SHARE_OF_JUMP, _FLICKER_MEMORY_S = (0.33, 0.2), 0.7
 
 # These flicker between two places all the time, so they lose trust rather than spoil their limb.
 _CARRIED_BY = {
@@ -42,8 +44,8 @@ def _pairs(*names: str) -> tuple[list[int], list[int]]:
 
 # The points that a sensor mixes up together, of which the first two are the evidence, and the limbs that they spoil.
 _SWAPS = (
-    (_pairs("Hip"), LEGS),
-    (_pairs("Shoulder"), ARMS),
+    (_pairs("Hip"), slice(None)),
+    (_pairs("Shoulder"), slice(None)),
     (_pairs("Knee", "Ankle", "Foot"), LEGS),
     (_pairs("Elbow", "Wrist", "Hand", "HandTip", "Thumb"), ARMS),
 )
@@ -60,7 +62,7 @@ class Sighting:
     faults: Bytes
     """(limbs,) of `Withheld`."""
     seen: Floats
-    """(limbs,), 0 to 1, from the tracking states alone."""
+    """(limbs,), 0 to 1, from the tracking states and the points' steadiness."""
 
 
 class Screen:
@@ -69,6 +71,7 @@ class Screen:
         self._points_m = np.full((len(P), 3), np.nan)
         self._velocities = np.zeros((len(P), 3))
         self._jitter_m2 = np.zeros(len(_EXTREMITIES))
+        self._flicker_m2 = np.zeros(len(P))
         self._believed_m = self._points_m.copy()
         self._doubted_until_s = np.full(len(P), -math.inf)
         self._swapped_since_s: list[float | None] = [None] * len(_SWAPS)
@@ -93,14 +96,19 @@ class Screen:
         hidden = (states == Tracking.MISSING).any(axis=1) | (states[:, 1:] == Tracking.INFERRED).all(axis=1)
         faults[(faults == Withheld.NO) & doubted[KEY_POINTS].any(axis=1)] = Withheld.JUMP
         faults[hidden] = Withheld.HIDDEN if tracking.any() else Withheld.NOBODY
-        return Sighting(frame.time_s, np.nan_to_num(points_m), trust, faults, ~hidden * (1 - 0.25 * inferred))
+        flicker = np.sqrt(self._flicker_m2[KEY_POINTS].max(axis=1)) / _JUMP_M[KEY_POINTS[:, 2]]
+        seen = ~hidden * (1 - 0.25 * inferred) * [ramp(share, *_STEADY_SHARE_OF_JUMP) for share in flicker]
+        return Sighting(frame.time_s, np.nan_to_num(points_m), trust, faults, seen)
 
     def _find_jumps(self, time_s: float, step_s: float, points_m: Floats) -> Bools:
         """A point that jumped is doubted until it comes back, or has stayed long enough to be believed."""
         moved = np.nan_to_num(points_m - self._points_m)
         unexpected = moved - self._velocities * step_s
         miss_m2 = np.minimum((moved**2).sum(axis=1), (unexpected**2).sum(axis=1))
-        jumped = miss_m2 > (_JUMP_M + 0.5 * _GREATEST_ACCELERATION_M_S2 * step_s**2) ** 2
+        possible_m = 0.5 * _GREATEST_ACCELERATION_M_S2 * step_s**2
+        jumped = miss_m2 > (_JUMP_M + possible_m) ** 2
+        flicker_m2 = (np.maximum(np.sqrt(miss_m2) - possible_m, 0.0) * ~jumped) ** 2
+        self._flicker_m2 += (flicker_m2 - self._flicker_m2) * min(step_s / _FLICKER_MEMORY_S, 0.1)
         # Stamps that crowd together say nothing about speed.
         self._velocities = moved * ~jumped[:, None] / max(step_s, 1 / 120)
         own_moved, own_unexpected = (step[_EXTREMITIES] - step[_CARRIERS] for step in (moved, unexpected))
@@ -124,7 +132,7 @@ class Screen:
                 self._swapped_since_s[group] = None
                 continue
             since_s = self._swapped_since_s[group] = self._swapped_since_s[group] or time_s
-            faults[limbs] = faults[TRUNK if len(left) == 1 else limbs] = Withheld.SWAPPED
+            faults[limbs] = Withheld.SWAPPED
             # Labels that last and make a possible body were right after all: it was the earlier ones that were wrong.
             if is_impossible or time_s - since_s < _SWAP_DOUBTED_S:
                 points_m[left + right], tracking[left + right] = points_m[right + left], tracking[right + left]
@@ -133,9 +141,13 @@ class Screen:
 
 
 def _is_mislabelled(points_m: Floats) -> bool:
-    """Whether the shoulders face away from the hips, or both feet do."""
-    hips = direction(points_m[P.HipRight] - points_m[P.HipLeft])
-    if hips @ direction(points_m[P.ShoulderRight] - points_m[P.ShoulderLeft]) < -0.3:
+    """Whether the shoulders face away from the hips, the elbows or knees are crossed right over, or both feet point back."""
+    across = (
+        points_m[[P.HipRight, P.ShoulderRight, P.ElbowRight, P.KneeRight]]
+        - points_m[[P.HipLeft, P.ShoulderLeft, P.ElbowLeft, P.KneeLeft]]
+    )
+    hips, shoulders = direction(across[0]), direction(across[1])
+    if hips @ shoulders < -0.3 or across[2] @ shoulders < -0.12 or across[3] @ hips < -0.12:
         return True
     shanks = points_m[[P.KneeLeft, P.KneeRight]] - points_m[[P.AnkleLeft, P.AnkleRight]]
     feet = points_m[[P.FootLeft, P.FootRight]] - points_m[[P.AnkleLeft, P.AnkleRight]]

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ossa.arrays import Floats, Ints
+from ossa.anatomy.coordinates import LIMBS
+from ossa.arrays import Bools, Floats, Ints
 from ossa.estimate.kalman import filter_step, smooth_step
-from ossa.estimate.limbs import arm_names
+from ossa.estimate.limbs import LEGS, TRUNK, limb_positions
+from ossa.estimate.reasons import Withheld
 from ossa.estimate.screening import FORGOTTEN_AFTER_S
 from ossa.estimate.tracker import Pose
 from ossa.multibody import Model, State
@@ -36,31 +38,39 @@ class Filtered:
     """(2, 3, 3, 3)"""
     cutoffs_hz: Floats
     """(2, 3)"""
+    snapped: Bools | None = None
+    """(nq,): the positions that were put straight where they were measured, as their change was no movement."""
 
 
 class MotionFilter:
     def __init__(self, model: Model) -> None:
-        groups = np.zeros(model.nq, np.int64)
-        for group, suffix in ((1, "_l"), (2, "_r")):
-            for name in arm_names(model, suffix):
-                groups[model.position_index[name] :][: 4 if model.is_ball(name) else 1] = group
+        self._limbs = limb_positions(model)
+        groups = np.where(self._limbs < LEGS.start, self._limbs, TRUNK)
         self._parts = [((width, group), np.flatnonzero(groups == group)) for width in range(2) for group in range(3)]
         self._balls = [slice(at, at + 4) for name, at in model.position_index.items() if model.is_ball(name)]
         self._last: Filtered | None = None
+        self._faults = np.zeros(len(LIMBS), np.uint8)
 
     def update(self, pose: Pose, cutoffs_hz: Floats) -> Filtered | None:
         """None for a pose that has no body."""
         if pose.q is None:
+            if pose.faults[TRUNK] == Withheld.JUMP:
+                self._faults = pose.faults
             return None
+        # A limb that is lost, found again or jumping takes up its new pose without having moved there.
+        snaps, self._faults = (pose.faults != self._faults) | (pose.faults == Withheld.JUMP), pose.faults
         last, measured = self._last, pose.q.copy()
         if last is None or pose.time_s - last.time_s > FORGOTTEN_AFTER_S:
             now = Filtered(pose.time_s, math.inf, np.zeros((2, 3, len(measured))), np.zeros((2, 3, 3, 3)), cutoffs_hz)
             now.states[:, 0], now.covariances[:] = measured, _FIRST_COVARIANCE
         else:
-            step_s = pose.time_s - last.time_s
-            now = Filtered(pose.time_s, step_s, last.states.copy(), last.covariances.copy(), cutoffs_hz)
+            step_s, snapped = pose.time_s - last.time_s, snaps[self._limbs] if snaps.any() else None
+            now = Filtered(pose.time_s, step_s, last.states.copy(), last.covariances.copy(), cutoffs_hz, snapped)
             for ball in self._balls:
                 measured[ball] *= math.copysign(1.0, measured[ball] @ last.states[0, 0, ball])
+            if snapped is not None:
+                now.states[:, 2, snapped] = 0.0
+                now.states[:, 0, snapped] = measured[snapped] - step_s * now.states[:, 1, snapped]
             worth_s = min(step_s, _LONGEST_WORTH_S)
             for at, signals in self._parts:
                 filter_step(now.states[at[0]], now.covariances[at], signals, measured, step_s, cutoffs_hz[at], worth_s)
@@ -72,6 +82,7 @@ class MotionFilter:
         for now, after in zip(run[-2::-1], run[:0:-1], strict=True):
             if math.isfinite(after.step_s):
                 for at, signals in self._parts:
+                    signals = signals if after.snapped is None else signals[~after.snapped[signals]]
                     state, later = now.states[at[0]], after.states[at[0]]
                     smooth_step(state, now.covariances[at], signals, later, after.step_s, after.cutoffs_hz[at])
 

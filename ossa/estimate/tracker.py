@@ -1,7 +1,7 @@
 """Frames to poses: screens the points, scales the skeleton, fits it, and learns which way is up."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -84,9 +84,16 @@ class Tracker:
 
         spine = sighting.points_m[P.SpineShoulder] - sighting.points_m[[P.HipLeft, P.HipRight]].mean(axis=0)
         up = direction(spine) if self._upright.up is None else self._upright.up
-        if self._is_learning:
+        is_possible = self._lengths.is_possible(seen)
+        if self._is_learning and is_possible:
             self._learn_shape(seen, up)
-        quality = sighting.seen * [ramp(miss_m, _BAD_MISS_M, _GOOD_MISS_M) for miss_m in self._fit.solve(sighting, up)]
+        # A limb of the wrong length would drag the rest of the body after it.
+        agreement, trust = self._lengths.agreement(sighting), sighting.trust.copy()
+        trust[KEY_POINTS[1:, 1:]] *= np.maximum(agreement[1:, None], 0.01)
+        misses_m = self._fit.solve(replace(sighting, trust=trust), up)
+        quality = (
+            is_possible * sighting.seen * agreement * [ramp(miss_m, _BAD_MISS_M, _GOOD_MISS_M) for miss_m in misses_m]
+        )
 
         faults = sighting.faults.copy()
         faults[(faults == Withheld.NO) & (quality < _WORST_QUALITY)] = Withheld.POOR_FIT

@@ -35,7 +35,6 @@ _MEMORY_S = 120.0
 _SPEED_SPAN_S = 0.15
 
 _IDENTITY = np.eye(3)
-_SENSOR_UP = _IDENTITY[1]
 
 
 class _Mean:
@@ -157,16 +156,12 @@ class Upright:
         return ball + ramp((ball - heel) @ up, 0.0, 0.06) * (heel - ball)
 
     def _is_crouching(self, bend_deg: float, balance: Floats, trunk: Floats) -> bool:
-        """Sitting upright and squatting are one shape, turned. Only here is the sensor taken to be roughly level."""
+        """Before the person has been seen standing. Sitting upright and squatting are nearly one shape, turned."""
         if self._has_seat or self._cues["trunk upright"].seconds > _TRUSTED_AFTER_S:
             return False
-        # Nobody who is sitting moves both knees far.
         self._bends_deg = least, most = min(self._bends_deg[0], bend_deg), max(self._bends_deg[1], bend_deg)
-        return (
-            most - least > 20
-            or bend_deg < 60
-            or angle_between(balance, _SENSOR_UP) + math.radians(10) < angle_between(trunk, _SENSOR_UP)
-        )
+        # A sitter's knees are well bent and stay so, and their trunk is not thrown forward to balance.
+        return least < 60 or most - least > 35 or angle_between(balance, trunk) > math.radians(38)
 
     def _speeds(self, time_s: float, points_m: Floats) -> list[float]:
         """Unknown at first, and then taken to be a brisk but not a walking pace."""

@@ -12,7 +12,7 @@ from ossa.estimate.reasons import Withheld
 from ossa.estimate.setup import Setup
 
 # How far the body's weight would have to move to explain the forces.
-_EXPLAINED_M, _UNEXPLAINED_M = 0.04, 0.16
+_EXPLAINED_M, _UNEXPLAINED_M = 0.03, 0.12
 _SEATED_SHARE = 0.15
 
 _HIPS = np.array([coordinate.joint == "hip" for coordinate in COORDINATES])
