@@ -1,5 +1,6 @@
 """`ossa` and `ossa play`: one exercise, in a window or off-screen."""
 
+import math
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from components.patient import PeakTorques, Subject
 from game.headless import play_off_screen
 from game.showing import Showing
 from game.situation import Situation
-from game.sources import SourceOptions, is_live, offer_pose_model, open_source
+from game.sources import SourceOptions, is_file, is_live, offer_pose_model, open_source
 from game.status import errors, terminal_progress
 from game.summary import Summary, by_coordinate, describe_person, describe_score, describe_source
 from game.warm_up import warm_up
@@ -18,6 +19,8 @@ from ossa.capture.files import RecordingWriter
 from ossa.exercise import Level
 from ossa.progress import Progress
 from systems.single import the
+
+_RESULT_OF_A_FILE_S = 5.0
 
 
 def play(
@@ -37,7 +40,7 @@ def play(
             game = _start(stack, level, source, situation, options, record, progress)
         with suppress(KeyboardInterrupt):
             if window:
-                window.run(game, close_when_ended=showing.quiet)
+                window.run(game, linger_s=_linger_s(source, showing))
             else:
                 play_off_screen(game, showing, is_live(source))
         return _summary()
@@ -53,15 +56,21 @@ def _start(
     progress: Progress,
 ) -> Game:
     # A bad file is told of before the wait; a live sensor is opened after it, or its frames would pile up.
-    is_file = source != "demo" and not is_live(source)
-    if not is_file:
+    if not is_file(source):
         warm_up(progress)
     sensor, situation = open_source(source, level, situation, options, progress)
     stack.enter_context(closing(sensor))
-    if is_file:
+    if is_file(source):
         warm_up(progress)
     writer = stack.enter_context(RecordingWriter(record, sensor.info, situation.notes())) if record else None
     return stack.enter_context(closing(Game(sensor, level, situation, writer)))
+
+
+def _linger_s(source: str, showing: Showing) -> float:
+    """How long the result stays on screen. A script may be waiting for JSON, or for the next recording."""
+    if showing.quiet:
+        return 0.0
+    return _RESULT_OF_A_FILE_S if is_file(source) else math.inf
 
 
 def _summary() -> Summary:

@@ -39,6 +39,10 @@ def is_live(source: str) -> bool:
     return source == "kinect" or bool(_WEBCAM.fullmatch(source))
 
 
+def is_file(source: str) -> bool:
+    return source != "demo" and not is_live(source)
+
+
 def read_file(
     path: Path, situation: Situation, options: SourceOptions, progress: Progress
 ) -> tuple[Recording, Situation]:

@@ -124,8 +124,8 @@ class GameWindow:
         self._loading.draw(self._ctx.screen, doing, share_done)
         self._window.flip()
 
-    def run(self, game: Playable, until_s: float | None = None, close_when_ended: bool = False) -> None:
-        """Plays until the window is closed, `until_s` has passed, or the game has ended and that is to close it."""
+    def run(self, game: Playable, until_s: float = math.inf, linger_s: float = math.inf) -> None:
+        """Plays until the window is closed, `until_s` has passed, or the game has been over for `linger_s`."""
         with self:
             render_system = RenderSystem(self._ctx, self._ctx.screen, self._tier, self.show_progress, _KEYS)
             self._cleanup.callback(render_system.release)
@@ -134,9 +134,9 @@ class GameWindow:
             self._take_events()
             game.present(0.0)  # a driver compiles its shaders at their first use, which is no time for play
             self._game = game
-            self._loop(game, render_system.tier, math.inf if until_s is None else until_s, close_when_ended)
+            self._loop(game, render_system.tier, until_s, linger_s)
 
-    def _loop(self, game: Playable, tier: Tier, until_s: float, close_when_ended: bool) -> None:
+    def _loop(self, game: Playable, tier: Tier, until_s: float, linger_s: float) -> None:
         from pyglet.gl import glFlush
 
         started_s, now_s = time.perf_counter(), 0.0
@@ -144,7 +144,7 @@ class GameWindow:
         def clock_s() -> float:
             return min(time.perf_counter() - started_s, until_s)
 
-        while now_s < until_s and not (close_when_ended and game.ended):
+        while now_s < until_s:
             self._take_events()
             if self._leaving:
                 return
@@ -157,6 +157,8 @@ class GameWindow:
                 glFlush()
                 game.advance(clock_s())
             self._window.flip()
+            if game.ended:
+                until_s = min(until_s, now_s + linger_s)
             time.sleep(max(0.0, now_s + _FRAME_S - clock_s()))
 
     def _take_events(self) -> None:

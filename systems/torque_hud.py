@@ -53,7 +53,8 @@ class TorqueHUDSystem(esper.Processor):
                 esper.add_component(entity, _gauge(place, actuator, row, direction, references_nm[row]))
                 esper.add_component(entity, _trace(times_s - playback.time_s, np.abs(past_loads)))
 
-        esper.add_component(patient, _weight_shares(support))
+        # One camera cannot compare the two legs.
+        esper.add_component(patient, WeightShares(None) if briefing.source.rough else _weight_shares(support))
         esper.add_component(exercise, _captions(briefing, score, playback, subject))
 
 

@@ -32,7 +32,7 @@ _FOOT_STAYS_M_S = 1.2, 0.2  # faster than the other foot
 _OTHER_FOOT_IS_TOO_FAR_M = 0.15, 0.3  # from under the centre of mass, to carry it alone
 _THIGHS_ARE_LEVEL = 0.75, 0.55  # the cosine of their angle from plumb
 _PELVIS_RESTS_M_S = 0.3, 0.05
-_ON_A_KNOWN_SEAT_M, _ON_AN_UNSEEN_SEAT_M = (0.0, 0.07), (0.06, 0.13)  # the centre of mass behind the heels
+_FEET_ARE_TOO_FAR_M = 0.06, 0.13  # the centre of mass behind the heels
 # A foot's pitch is too poorly seen to forbid either end.
 _LIFTED_END_FIRMNESS = 0.02
 _FLIGHT_M, _FLOATING_M, _FLOOR_MEMORY_S = 0.08, 0.2, 1.0
@@ -100,11 +100,9 @@ class Contacts:
 
         thighs_are_level = ramp(state.body_to_world[self._thighs, 1, 1].max(), *_THIGHS_ARE_LEVEL)
         rests = ramp(abs(state.v[1]), *_PELVIS_RESTS_M_S)
-        behind_heels_m = (self.corners_m[:SEAT, :2] @ forward).min() - centre_of_mass_m @ forward
-        if self._has_seat or self._is_sitting:
-            self.touching[SEAT] = thighs_are_level * max(rests, ramp(behind_heels_m, *_ON_A_KNOWN_SEAT_M))
-        else:
-            self.touching[SEAT] = thighs_are_level * rests * ramp(behind_heels_m, *_ON_AN_UNSEEN_SEAT_M)
+        is_needed = ramp((self.corners_m[:SEAT, :2] @ forward).min() - centre_of_mass_m @ forward, *_FEET_ARE_TOO_FAR_M)
+        is_known = self._has_seat or self._is_sitting
+        self.touching[SEAT] = thighs_are_level * (max(rests, is_needed) if is_known else rests * is_needed)
         self._is_sitting = thighs_are_level > 0 and (self._is_sitting or self.touching[SEAT] > 0.9)
 
     def _find_floor(self, state: State, step_s: float, legs_are_seen: bool) -> None:

@@ -38,11 +38,11 @@ class FlatFoot:
     def __init__(self) -> None:
         self._counts = np.zeros((2, len(_SLOPES_DEG)))
 
-    def observe(self, sighting: Sighting, up: Floats, forefoot_m: float) -> None:
+    def observe(self, sighting: Sighting, up: Floats, forefoot_m: float, seconds: float) -> None:
         for side, weight in enumerate(foot_trust(sighting, forefoot_m) * lowness(sighting, up)):
             sine = direction(sighting.points_m[LEG_POINTS[side, 2]] - sighting.points_m[FEET[side]]) @ up
             slope_deg = min(max(round(np.degrees(np.arcsin(min(max(sine, -1), 1)))), _SLOPES_DEG[0]), _SLOPES_DEG[-1])
-            self._counts[side, slope_deg - _SLOPES_DEG[0]] += weight
+            self._counts[side, slope_deg - _SLOPES_DEG[0]] += weight * seconds
 
     def direction(self) -> Floats:
         """From ankle to forefoot, in the foot's axes. The flatter foot tells, as the other may be spared."""

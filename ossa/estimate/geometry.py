@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ossa.arrays import Floats
+from ossa.multibody.vectors import Quaternion
 
 
 def length(v: Floats) -> float:
@@ -30,6 +31,20 @@ def frame_of(up: Floats, rightish: Floats) -> Floats:
     up = direction(up)
     forward = direction(cross(up, rightish))
     return np.array((forward, up, cross(forward, up))).T
+
+
+def quaternion_of_matrix(rotation: Floats) -> Quaternion:
+    """Of the four ways to read it off, the one that divides by the most."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = rotation.tolist()
+    ways = (
+        (1 + xx - yy - zz, xy + yx, xz + zx, zy - yz),
+        (xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx),
+        (xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy),
+        (zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz),
+    )
+    x, y, z, w = ways[max(range(4), key=lambda way: ways[way][way])]
+    size = math.hypot(x, y, z, w)
+    return x / size, y / size, z / size, w / size
 
 
 def ramp(value: float, zero_at: float, one_at: float) -> float:

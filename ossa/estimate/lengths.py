@@ -71,7 +71,7 @@ class Lengths:
         by_limb = errors_m.reshape(2, 2, 2).max(axis=1).ravel()
         return np.array([1.0, *(ramp(error_m, *_BONE_AGREES_M) for error_m in by_limb)])
 
-    def observe(self, sighting: Sighting) -> None:
+    def observe(self, sighting: Sighting, seconds: float) -> None:
         points, trust = sighting.points_m, sighting.trust
         spans = np.sqrt(((points[_STARTS] - points[_ENDS]) ** 2).sum(axis=1))
         weights = trust[_STARTS] * trust[_ENDS]
@@ -86,7 +86,9 @@ class Lengths:
 
         seen = np.append(spans, (length(spine), drop_m))
         bins = np.clip((seen - _LEAST_M) / _BIN_M, 0, _BINS - 1).astype(int)
-        np.add.at(self._counts, (np.append(_ROWS, (6, 7)), bins), np.append(weights, (spine_trust, drop_trust)))
+        np.add.at(
+            self._counts, (np.append(_ROWS, (6, 7)), bins), seconds * np.append(weights, (spine_trust, drop_trust))
+        )
 
     def rescale(self) -> None:
         """Scale the skeleton to what has been seen so far."""

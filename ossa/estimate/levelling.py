@@ -4,10 +4,9 @@ It comes after the filter, so that a better idea of up never looks like a moveme
 """
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from ossa.arrays import Floats
-from ossa.estimate.geometry import frame_of
+from ossa.estimate.geometry import frame_of, quaternion_of_matrix
 from ossa.multibody import State
 from ossa.multibody.jit import kernel
 from ossa.multibody.vectors import (
@@ -38,12 +37,11 @@ class Levelling:
 
     def level(self, state: State, up: Floats) -> None:
         if self._first_right is None:
-            self._first_right = Rotation.from_quat(state.q[3:7]).as_matrix()[:, 2]
+            self._first_right = np.array(quaternion_rotation(load_quaternion(state.q, 3))[2])
         if up is not self._up:
             axes = frame_of(up, self._first_right)
             # The world turns about the person, who would otherwise seem to rise or sink.
             self._offset_m += state.q[:3] @ (self._axes - axes)
-            x, y, z, w = Rotation.from_matrix(axes.T).as_quat()
-            self._up, self._axes, self._sensor_to_level = up, axes, (x, y, z, w)
+            self._up, self._axes, self._sensor_to_level = up, axes, quaternion_of_matrix(axes.T)
         _turn_root(self._sensor_to_level, state.q, state.v, state.a)
         state.q[:3] += self._offset_m

@@ -16,6 +16,7 @@ _PACE_MEMORY_S, _ROUGHNESS_MEMORY_S = 0.6, 1.5
 # Noise of this size, in the centre of mass and in each wrist, costs no bandwidth.
 _HARMLESS_M = np.array([0.0015, 0.006, 0.006])
 _MOST_ROUGHNESS = 2.5
+_SUDDEN_SHARE = 0.2  # of one frame's noise counts at once, before the glitch can become a spike
 
 
 class Pace:
@@ -56,8 +57,8 @@ class Pace:
             *_, (first_s, first), (second_s, second), (third_s, third) = self._velocities
             surprise = third - second - (second - first) * (third_s - second_s) / (second_s - first_s)
             centre, left_hand, right_hand, _, _, shoulders = (surprise**2).sum(axis=1)
-            # A chest that jerks round leaves the centre of mass where it was, and has a lever a quarter as long.
-            noise = np.array((max(centre, shoulders / 4**2), left_hand, right_hand))
+            # A chest that jerks round leaves the centre of mass where it was, and has a lever a third as long.
+            noise = np.array((max(centre, shoulders / 3**2), left_hand, right_hand))
             self._stir[1] += noise * min(step_s, second_s - first_s) ** 2 / 20
         return self._stir
 
@@ -65,7 +66,8 @@ class Pace:
 def remembered(stir: Floats, earlier: Floats, step_s: float) -> Floats:
     """A pace fades slowly, because a movement is slowest just where it turns round and accelerates most."""
     pace = np.maximum(stir[0], earlier[0] * math.exp(-step_s / _PACE_MEMORY_S))
-    return np.array((pace, stir[1] + (earlier[1] - stir[1]) * math.exp(-min(step_s, 0.1) / _ROUGHNESS_MEMORY_S)))
+    noise = stir[1] + (earlier[1] - stir[1]) * math.exp(-min(step_s, 0.1) / _ROUGHNESS_MEMORY_S)
+    return np.array((pace, np.maximum(noise, _SUDDEN_SHARE * stir[1])))
 
 
 def roughness(stir: Floats) -> Floats:

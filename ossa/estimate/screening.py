@@ -49,6 +49,7 @@ _SWAPS = (
     (_pairs("Knee", "Ankle", "Foot"), LEGS),
     (_pairs("Elbow", "Wrist", "Hand", "HandTip", "Thumb"), ARMS),
 )
+_SWAP_EVIDENCE = np.array([[(sides[side] * 2)[:2] for sides, _ in _SWAPS] for side in (0, 1)])
 _SWAP_DOUBTED_S = 1.0
 
 
@@ -98,11 +99,11 @@ class Screen:
         faults[hidden] = Withheld.HIDDEN if tracking.any() else Withheld.NOBODY
         flicker = np.sqrt(self._flicker_m2[KEY_POINTS].max(axis=1)) / _JUMP_M[KEY_POINTS[:, 2]]
         seen = ~hidden * (1 - 0.25 * inferred) * [ramp(share, *_STEADY_SHARE_OF_JUMP) for share in flicker]
-        return Sighting(frame.time_s, np.nan_to_num(points_m), trust, faults, seen)
+        return Sighting(frame.time_s, _or_zero(points_m), trust, faults, seen)
 
     def _find_jumps(self, time_s: float, step_s: float, points_m: Floats) -> Bools:
         """A point that jumped is doubted until it comes back, or has stayed long enough to be believed."""
-        moved = np.nan_to_num(points_m - self._points_m)
+        moved = _or_zero(points_m - self._points_m)
         unexpected = moved - self._velocities * step_s
         miss_m2 = np.minimum((moved**2).sum(axis=1), (unexpected**2).sum(axis=1))
         possible_m = 0.5 * _GREATEST_ACCELERATION_M_S2 * step_s**2
@@ -124,11 +125,11 @@ class Screen:
 
     def _undo_swaps(self, time_s: float, points_m: Floats, tracking: Bytes, faults: Bytes) -> None:
         is_impossible = _is_mislabelled(points_m)
+        # Whether the line from right to left has reversed between two frames.
+        now, before = (points[_SWAP_EVIDENCE[0]] - points[_SWAP_EVIDENCE[1]] for points in (points_m, self._points_m))
+        reversed_ = ((now + 0.7 * before) * before).sum(axis=(1, 2)) < -0.002
         for group, ((left, right), limbs) in enumerate(_SWAPS):
-            now = points_m[left[:2]] - points_m[right[:2]]
-            before = self._points_m[left[:2]] - self._points_m[right[:2]]
-            # The line from right to left has reversed between two frames.
-            if not (now * before).sum() < -0.7 * (before * before).sum() - 0.002:
+            if not reversed_[group]:
                 self._swapped_since_s[group] = None
                 continue
             since_s = self._swapped_since_s[group] = self._swapped_since_s[group] or time_s
@@ -136,8 +137,12 @@ class Screen:
             # Labels that last and make a possible body were right after all: it was the earlier ones that were wrong.
             if is_impossible or time_s - since_s < _SWAP_DOUBTED_S:
                 points_m[left + right], tracking[left + right] = points_m[right + left], tracking[right + left]
-        if _is_mislabelled(points_m):
+        if _is_mislabelled(points_m) if reversed_.any() else is_impossible:
             faults[:] = Withheld.SWAPPED
+
+
+def _or_zero(values: Floats) -> Floats:
+    return np.where(np.isnan(values), 0.0, values)
 
 
 def _is_mislabelled(points_m: Floats) -> bool:

@@ -23,7 +23,7 @@ from ossa.estimate.setup import Setup
 from ossa.estimate.upright import Upright
 
 _RESCALE_EVERY_S = 0.5
-_LONGEST_STEP_S = 0.1
+_NEW_FOR_S, _LEARN_AT_FIRST_S, _LEARN_EVERY_S = 3.0, 0.025, 0.09
 # A Kinect that is tracking well misses a rigid skeleton by 1 to 3 cm.
 _GOOD_MISS_M, _BAD_MISS_M = 0.025, 0.075
 _WORST_QUALITY = 0.2
@@ -48,7 +48,7 @@ class Tracker:
         self._lengths = Lengths(skeleton, use_legs=not setup.wheelchair)
         self._upright = Upright(skeleton, has_seat=setup.seat or setup.wheelchair)
         self._flat_foot, self._is_learning = FlatFoot(), True
-        self._rescaled_s = self._first_body_s = -math.inf
+        self._learnt_s = self._rescaled_s = self._first_body_s = -math.inf
         self._rewind()
 
     @property
@@ -65,13 +65,13 @@ class Tracker:
     def _rewind(self) -> None:
         self._screen, self._fit = Screen(), PoseFit(self._skeleton, seated=self._setup.seat or self._setup.wheelchair)
         self._fit.resize(self._lengths.spine_m, self._flat_foot.direction())
-        self._pace, self._time_s = Pace(self._skeleton.model, self._rough), -math.inf
+        self._pace = Pace(self._skeleton.model, self._rough)
 
     def track(self, frame: Frame) -> Pose:
-        step_s, self._time_s = min(frame.time_s - self._time_s, _LONGEST_STEP_S), frame.time_s
+        lesson_s = self._lesson_s(frame)
         seen = without_guessed_legs(self._screen.look(frame), self._setup.wheelchair)
-        if self._is_learning and frame.floor is not None:
-            self._upright.observe_floor(frame.floor, step_s)
+        if lesson_s and frame.floor is not None:
+            self._upright.observe_floor(frame.floor, lesson_s)
         sighting = with_assumed_hips(seen, self.up, self._lengths.spine_m, self._skeleton.lengths_m["hips"])
         if not sighting.trust[KEY_POINTS[TRUNK]].all():
             return Pose(
@@ -85,8 +85,8 @@ class Tracker:
         spine = sighting.points_m[P.SpineShoulder] - sighting.points_m[[P.HipLeft, P.HipRight]].mean(axis=0)
         up = direction(spine) if self._upright.up is None else self._upright.up
         is_possible = self._lengths.is_possible(seen)
-        if self._is_learning and is_possible:
-            self._learn_shape(seen, up)
+        if lesson_s and is_possible:
+            self._learn_shape(seen, up, lesson_s)
         # A limb of the wrong length would drag the rest of the body after it.
         agreement, trust = self._lengths.agreement(sighting), sighting.trust.copy()
         trust[KEY_POINTS[1:, 1:]] *= np.maximum(agreement[1:, None], 0.01)
@@ -99,17 +99,26 @@ class Tracker:
         faults[(faults == Withheld.NO) & (quality < _WORST_QUALITY)] = Withheld.POOR_FIT
         if faults[TRUNK]:
             faults[faults == Withheld.NO] = faults[TRUNK]
-        elif self._is_learning:
-            self._upright.observe_body(frame.time_s, step_s, self._fit.state, legs_are_seen=not faults[LEGS].any())
+        elif lesson_s:
+            self._upright.observe_body(frame.time_s, lesson_s, self._fit.state, legs_are_seen=not faults[LEGS].any())
         faults[TRUNK] = faults[TRUNK] or seen.faults[TRUNK]
         if self._setup.wheelchair:
             faults[LEGS] = Withheld.WHEELCHAIR
         stir = self._pace.update(frame.time_s, self._fit.state)
         return Pose(frame.time_s, self._fit.state.q.copy(), faults, quality * (faults == Withheld.NO), stir)
 
-    def _learn_shape(self, sighting: Sighting, up: Floats) -> None:
-        self._lengths.observe(sighting)
-        self._flat_foot.observe(sighting, up, self._skeleton.forefoot_m)
+    def _lesson_s(self, frame: Frame) -> float:
+        """The time that this frame stands for in what is learnt. Once the person is known, most frames are skipped."""
+        is_new = not frame.time_s - _NEW_FOR_S > self._first_body_s > -math.inf
+        step_s = frame.time_s - self._learnt_s
+        if not self._is_learning or step_s < (_LEARN_AT_FIRST_S if is_new else _LEARN_EVERY_S):
+            return 0.0
+        self._learnt_s = frame.time_s
+        return min(step_s, 2 * _LEARN_EVERY_S) if math.isfinite(step_s) else _LEARN_AT_FIRST_S
+
+    def _learn_shape(self, sighting: Sighting, up: Floats, seconds: float) -> None:
+        self._lengths.observe(sighting, seconds)
+        self._flat_foot.observe(sighting, up, self._skeleton.forefoot_m, seconds)
         if self._first_body_s == -math.inf:
             self._first_body_s = sighting.time_s
         # Often at first, while the medians still move.

@@ -53,7 +53,9 @@ def version_1_frames():
 
 def bits(frames):
     floors = [None if frame.floor is None else frame.floor.tobytes() for frame in frames]
-    return [(frame.time_s, frame.points_m.tobytes(), frame.tracking.tobytes(), frame.paused) for frame in frames], floors
+    return [
+        (frame.time_s, frame.points_m.tobytes(), frame.tracking.tobytes(), frame.paused) for frame in frames
+    ], floors
 
 
 def test_frames_and_notes_come_back_bit_for_bit(tmp_path):
