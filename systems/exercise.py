@@ -15,6 +15,7 @@ class ExerciseSystem(esper.Processor):
     def process(self, now_s: float) -> None:
         frame, score, judge = the(Capture).frame, the(Score), self._judge
         if frame is None:
+            score.value = judge.measure_now()  # which a lost sensor has blanked
             return
         judge.update(frame.time_s, score.past_limit, frame.paused)
         if judge.repetitions > score.repetitions:

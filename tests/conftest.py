@@ -15,3 +15,13 @@ def ossa_home(tmp_path, monkeypatch):
     """No test touches the user's own data."""
     monkeypatch.setenv("OSSA_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def opengl():
+    from game.offscreen import NoOpenGL, describe_opengl
+
+    try:
+        describe_opengl()
+    except NoOpenGL as error:
+        need(False, f"OpenGL ({error})")

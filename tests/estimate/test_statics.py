@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from ossa.estimate import Band, Person, Setup, Withheld, analyze
 from ossa.anatomy.coordinates import COORDINATE_INDEX
+from ossa.estimate import Band, Person, Setup, Withheld, analyze
 from tests.estimate.people import BODIES, SITTING, G, holding
 
 MAN = Person(73, 1.741, "male")

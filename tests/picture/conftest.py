@@ -1,8 +1,7 @@
 import esper
 import pytest
 
-from game.offscreen import NoOpenGL, OffscreenCanvas, describe_opengl
-from tests.needs import need
+from game.offscreen import OffscreenCanvas
 
 
 @pytest.fixture(autouse=True)
@@ -12,14 +11,6 @@ def own_world():
     yield
     esper.switch_world(before)
     esper.delete_world("picture")
-
-
-@pytest.fixture(scope="session")
-def opengl():
-    try:
-        describe_opengl()
-    except NoOpenGL as error:
-        need(False, f"OpenGL ({error})")
 
 
 @pytest.fixture

@@ -1,0 +1,46 @@
+import math
+
+import numpy as np
+import pytest
+
+from ossa.exercise.repetitions import RepetitionCounter
+
+NAN = math.nan
+
+
+def peaks(*turning_points, noise=0.0):
+    """Half a second from each point to the next. A NaN is a stretch that is withheld."""
+    values = np.concatenate([np.linspace(a, b, 15) for a, b in zip(turning_points, turning_points[1:], strict=False)])
+    values += np.random.default_rng(0).normal(0, noise, len(values))
+    counter = RepetitionCounter(smallest=12)
+    return [
+        round(peak) for index, value in enumerate(values) if (peak := counter.update(index / 30, value)) is not None
+    ]
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        pytest.param((0, 90, 0, 80, 0), [90, 80], id="plain"),
+        pytest.param((15, 30, 15, 31, 15), [30, 31], id="small, from a bent rest"),
+        pytest.param((0, 120, 0, 20, 0), [120, 20], id="small after large"),
+        pytest.param((50, 120, 0), [120], id="starts part-way out"),
+        pytest.param((120, 0, 90, 0), [90], id="starts at the far end"),
+        pytest.param((0, 90, 60, 95, 0), [95], id="falters at the top"),
+        pytest.param((0, 90, 80), [], id="never comes back"),
+        pytest.param((0, 8, 0, 8, 0), [], id="fidgets"),
+        pytest.param((0, 0, NAN, 90, 90, NAN, 0, 0), [], id="jumps there unseen"),
+        pytest.param((0, 50, NAN, 90, 80, NAN, 10, 0), [90], id="is lost on the way"),
+    ],
+)
+def test_out_and_back_movements_are_counted(path, expected):
+    assert peaks(*path) == expected
+
+
+def test_noise_neither_adds_nor_hides_a_repetition():
+    assert len(peaks(5, 5, 5, 45, 45, 5, 5, 5, 45, 5, 5, noise=1.5)) == 2
+
+
+def test_a_change_across_dropped_frames_is_no_movement():
+    counter = RepetitionCounter(smallest=12)
+    assert [counter.update(*sample) for sample in ((0, 0), (0.03, 0), (2, 90), (2.03, 90), (4, 0))] == [None] * 5

@@ -1,0 +1,39 @@
+import json
+import os
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+
+import pytest
+
+from game.world import Game
+
+OSSA = [sys.executable, "-c", "from game.cli import main; main()"]
+
+
+@pytest.fixture
+def start():
+    with ExitStack() as stack:
+        yield lambda *arguments, **named: stack.enter_context(closing(Game(*arguments, **named)))
+
+
+@pytest.fixture
+def ossa(tmp_path):
+    """Runs the command as a user would, on a machine with no display."""
+
+    def run(*arguments, status=0, **environment):
+        environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name} | environment
+        done = subprocess.run(
+            [*OSSA, *map(str, arguments)], capture_output=True, text=True, cwd=tmp_path, env=environment, timeout=300
+        )
+        assert "Traceback" not in done.stderr
+        assert done.returncode == status, done.stderr
+        done.json = json.loads(done.stdout) if "--json" in arguments and done.stdout else None
+        return done
+
+    return run
+
+
+@pytest.fixture
+def squats(data):
+    return data / "kinect/kimore/JointPositionExercise5_b.csv"

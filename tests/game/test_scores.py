@@ -1,0 +1,81 @@
+"""The whole command against measured answers."""
+
+import csv
+import os
+import subprocess
+import sys
+import sysconfig
+
+import numpy as np
+import pytest
+from scipy.signal import find_peaks
+
+from tests.capture.webcam.footage import POSE_MODEL_FOR_TESTS
+from tests.needs import need, need_module
+
+LEG_TORQUES = [f"{joint}_{side}_nm" for joint in ("hip_flexion", "knee_flexion", "ankle_dorsiflexion") for side in "lr"]
+
+
+def score(data, *arguments):
+    path = os.pathsep.join((sysconfig.get_path("scripts"), os.environ["PATH"]))
+    done = subprocess.run(
+        [sys.executable, data.parent / "tools/score.py", *arguments],
+        capture_output=True,
+        text=True,
+        env=os.environ | {"PATH": path},
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("what", ["torque", "live"])
+def test_torques_are_within_their_limits_of_the_force_plates(data, what):
+    assert "; 0 of" in score(data, what)
+
+
+@pytest.mark.parametrize(
+    ("level", "side"), [("squat", "right"), ("shoulder-abduction", "right"), ("shoulder-abduction", "left")]
+)
+def test_real_repetitions_are_counted_to_the_right_peak(ossa, data, tmp_path, level, side):
+    with (data / "repetitions.csv").open() as file:
+        cases = [case for case in csv.DictReader(file) if (case["level"], case["side"]) == (level, side)]
+    summaries = ossa(
+        "analyze", *(data / case["file"] for case in cases), "--level", level, "--side", side, "-o", "out", "--json"
+    ).json["files"]
+    assert [summary["repetitions"] for summary in summaries] == [int(case["repetitions"]) for case in cases]
+    for case in cases:
+        ours = np.genfromtxt(tmp_path / "out" / f"{(data / case['file']).stem}.csv", delimiter=",", names=True)
+        assert np.nanmax(ours[case["angle"]]) == pytest.approx(float(case["peak_deg"]), abs=12)
+
+
+def test_the_markers_score_like_the_joint_centres_that_came_from_them(ossa, data, tmp_path):
+    ossa("analyze", data / "markers/squats1.trc", "--mass", 60.1, "--height", 1.68, "--sex", "female", "-o", "out.csv")
+    ours, truth = (
+        np.genfromtxt(path, delimiter=",", names=True)
+        for path in (tmp_path / "out.csv", data / "lab/a_squat.truth.csv")
+    )
+    misses = [np.interp(truth["time_s"], ours["time_s"], ours[name]) - truth[name] for name in LEG_TORQUES]
+    assert np.abs(misses).mean() / 60.1 <= 0.15
+
+
+def test_the_low_back_moment_of_lifting_a_box_is_near_the_published_one(ossa, data):
+    flags = ("--mass", 81.7, "--height", 1.73, "--sex", "male", "--hand-load", 7.5, "--json")
+    assert ossa("analyze", data / "markers/stoop1_t169_f620f800.c3d", *flags).json["peak_nm"][
+        "trunk_flexion"
+    ] == pytest.approx(-206, rel=0.2)
+
+
+def test_a_video_gives_five_squats_and_is_marked_rough(ossa, data, tmp_path):
+    need_module("mediapipe", "the webcam extra")
+    need(POSE_MODEL_FOR_TESTS.is_file(), "the pose model that .ci/pose_model.py builds")
+    flags = ("--level", "squat", "--mass", 80, "--height", 1.79, "--live", "-o", "out.csv", "--json")
+    summary = ossa("analyze", data / "video/Squats_cam0.mp4", *flags, OSSA_POSE_MODEL=str(POSE_MODEL_FOR_TESTS)).json
+    assert (summary["repetitions"], summary["on_target"], summary["rough"], summary["relative_angles"]) == (
+        5,
+        5,
+        True,
+        True,
+    )
+    assert summary["left_share"]["grf_up"] is None
+    knee_deg = np.genfromtxt(tmp_path / "out.csv", delimiter=",", names=True)["knee_flexion_r_deg"]
+    assert knee_deg[find_peaks(knee_deg, prominence=40)[0]] == pytest.approx([123, 130, 128, 122, 125], abs=15)
