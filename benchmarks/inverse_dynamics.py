@@ -1,7 +1,7 @@
 """Inverse dynamics from Python, beside Pinocchio's. Run: python -m benchmarks.inverse_dynamics
 
 Pinocchio gets a tree of plain hinges, one for each of the patient skeleton's coordinates, branching as it does. Ossa
-gets that same tree, and then the skeleton itself, whose rhythms and rolling knees make far more joints than coordinates.
+gets that same tree, and then the skeleton itself, whose rhythms and rolling knees make more joints than coordinates.
 """
 
 import sys

@@ -62,7 +62,7 @@ def _audio() -> str:
     try:
         from pyglet.media import get_audio_driver
 
-        driver = type(get_audio_driver()).__name__.removesuffix("Driver")
+        driver = type(get_audio_driver()).__name__.removesuffix("Driver")  # type: ignore[no-untyped-call]
     except Exception as error:  # each driver has exceptions of its own
         raise OssaError(f"Sound could not be started ({error}).", remedy) from error
     if driver in ("Silent", "NoneType"):

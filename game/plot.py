@@ -1,18 +1,20 @@
 """The picture that `ossa analyze --plot` makes."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from game.summary import MAIN_COORDINATES
 from ossa.anatomy.coordinates import COORDINATE_INDEX, COORDINATES
 from ossa.arrays import Floats
 from ossa.capture.files.disk import write_error
 from ossa.estimate import Analysis
 from ossa.estimate.screening import FORGOTTEN_AFTER_S
 
-_ROWS = ("hip_flexion", "knee_flexion", "ankle_dorsiflexion", "trunk_flexion", "shoulder_elevation", "elbow_flexion")
 # Okabe and Ito's colours, and a dash too, so that colour is never the only sign.
 _STYLES = {"left": ("#0072B2", "--"), "right": ("#D55E00", "-"), "seat": ("#009E73", ":"), None: ("#333333", "-")}
 
@@ -20,8 +22,8 @@ _STYLES = {"left": ("#0072B2", "--"), "right": ("#D55E00", "-"), "seat": ("#009E
 def save_plot(path: Path, analysis: Analysis, title: str) -> None:
     figure = Figure(figsize=(13, 13), layout="constrained")
     figure.suptitle(f"{title}\nTorques and forces are estimates. Grey stretches are withheld.", parse_math=False)
-    grid = figure.subplots(len(_ROWS) + 1, 2, sharex=True)
-    for (angle_axes, torque_axes), name in zip(grid, _ROWS, strict=False):
+    grid = figure.subplots(len(MAIN_COORDINATES) + 1, 2, sharex=True)
+    for (angle_axes, torque_axes), name in zip(grid, MAIN_COORDINATES, strict=False):
         sided = [
             COORDINATES[COORDINATE_INDEX[one]] for one in (name, f"{name}_l", f"{name}_r") if one in COORDINATE_INDEX
         ]
@@ -44,9 +46,7 @@ def save_plot(path: Path, analysis: Analysis, title: str) -> None:
         raise write_error(path, error) from error
 
 
-def _draw(
-    axes: Axes, times_s: Floats, lines: dict[str | None, Floats] | dict[str, Floats], title: str, unit: str
-) -> None:
+def _draw(axes: Axes, times_s: Floats, lines: Mapping[Any, Floats], title: str, unit: str) -> None:
     after_gap = np.diff(times_s, prepend=times_s[0]) > FORGOTTEN_AFTER_S
     for side, values in lines.items():
         colour, dashes = _STYLES[side]

@@ -15,7 +15,7 @@ from ossa.estimate.limbs import COORDINATE_LIMBS
 
 Summary = dict[str, Any]
 
-_MAIN_COORDINATES = (
+MAIN_COORDINATES = (
     "hip_flexion",
     "knee_flexion",
     "ankle_dorsiflexion",
@@ -23,6 +23,8 @@ _MAIN_COORDINATES = (
     "shoulder_elevation",
     "elbow_flexion",
 )
+_LIMB_WORDS = dict(zip(LIMBS, ("trunk", "left arm", "right arm", "left leg", "right leg"), strict=True))
+_SCORE_LINE = "Repetitions: {repetitions}, on target: {on_target}, limits passed: {limit_events}"
 
 
 def number(value: float) -> float | None:
@@ -82,11 +84,9 @@ def print_summary(summary: Summary) -> None:
     mass = f"{summary['mass_kg']:g} kg" + (" assumed (give --mass)" if summary["mass_assumed"] else "")
     results.print(f"{summary['frames']} frames, {summary['duration_s']:.1f} s, {mass}")
     if "repetitions" in summary:
-        results.print(
-            f"Repetitions: {summary['repetitions']}, on target: {summary['on_target']}, limits passed: {summary['limit_events']}"
-        )
+        results.print(_SCORE_LINE.format_map(summary))
     table = Table("Peak torque, estimated" + " roughly" * summary["rough"], "Left", "Right", box=None, pad_edge=False)
-    for name in _MAIN_COORDINATES:
+    for name in MAIN_COORDINATES:
         sided = [name] if name in COORDINATE_INDEX else [f"{name}_l", f"{name}_r"]
         table.add_row(
             COORDINATES[COORDINATE_INDEX[sided[0]]].joint.capitalize(),
@@ -100,10 +100,7 @@ def print_summary(summary: Summary) -> None:
             if share >= 0.05
         ]
         if told:
-            results.print(f"Withheld for the {LIMB_WORDS[limb]}: {', '.join(told)}")
-
-
-LIMB_WORDS = dict(zip(LIMBS, ("trunk", "left arm", "right arm", "left leg", "right leg"), strict=True))
+            results.print(f"Withheld for the {_LIMB_WORDS[limb]}: {', '.join(told)}")
 
 
 def _peak(name: str, torque_nm: float | None) -> str:

@@ -98,7 +98,7 @@ class Skeleton:
         """Returns each segment's origin in upright stance."""
         bodies, steps = self.model.tree.bodies, self.model.tree.steps
         offsets = (self._centres - self._centres[self._parents]) * scales[self._parents]
-        origins = np.zeros_like(offsets)
+        origins = np.zeros(offsets.shape)
         for index, body in enumerate(bodies[1:], start=1):
             origins[index] = origins[body["parent"]] + offsets[index]
             # A rolling joint's path grows with the bone that it rolls on.

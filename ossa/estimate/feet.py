@@ -1,10 +1,12 @@
 """What a tracker's foot points are worth, and how they lie when a foot is flat."""
 
+import math
+
 import numpy as np
 
 from ossa.arrays import Floats
 from ossa.capture.frame import Point as P
-from ossa.estimate.geometry import direction, length, ramp
+from ossa.estimate.geometry import angle_between, direction, dot, length, ramp
 from ossa.estimate.limbs import LEG_POINTS, LEGS
 from ossa.estimate.reasons import Withheld
 from ossa.estimate.screening import Sighting
@@ -29,7 +31,7 @@ def lowness(sighting: Sighting, up: Floats) -> Floats:
     knees, ankles = sighting.points_m[LEG_POINTS[:, 1]], sighting.points_m[LEG_POINTS[:, 2]]
     is_seen, heights_m = sighting.faults[LEGS] != Withheld.HIDDEN, ankles @ up
     raised_m = (heights_m - heights_m.min()) * is_seen.all()
-    uprightness = [ramp(direction(shank) @ up, 0.4, 0.65) for shank in knees - ankles]
+    uprightness = [ramp(dot(direction(shank), up), 0.4, 0.65) for shank in knees - ankles]
     low: Floats = is_seen * np.array([ramp(metres, 0.12, 0.04) for metres in raised_m]) * uprightness
     return low
 
@@ -40,8 +42,8 @@ class FlatFoot:
 
     def observe(self, sighting: Sighting, up: Floats, forefoot_m: float, seconds: float) -> None:
         for side, weight in enumerate(foot_trust(sighting, forefoot_m) * lowness(sighting, up)):
-            sine = direction(sighting.points_m[LEG_POINTS[side, 2]] - sighting.points_m[FEET[side]]) @ up
-            slope_deg = min(max(round(np.degrees(np.arcsin(min(max(sine, -1), 1)))), _SLOPES_DEG[0]), _SLOPES_DEG[-1])
+            foot = sighting.points_m[FEET[side]] - sighting.points_m[LEG_POINTS[side, 2]]
+            slope_deg = min(max(round(math.degrees(angle_between(foot, up))) - 90, _SLOPES_DEG[0]), _SLOPES_DEG[-1])
             self._counts[side, slope_deg - _SLOPES_DEG[0]] += weight * seconds
 
     def direction(self) -> Floats:

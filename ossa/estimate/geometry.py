@@ -17,6 +17,10 @@ def direction(v: Floats) -> Floats:
     return v / max(length(v), 1e-12)
 
 
+def dot(a: Floats, b: Floats) -> float:
+    return float(a @ b)
+
+
 def cross(a: Floats, b: Floats) -> Floats:
     (ax, ay, az), (bx, by, bz) = a.tolist(), b.tolist()
     return np.array((ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx))

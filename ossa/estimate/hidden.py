@@ -33,9 +33,8 @@ def with_assumed_hips(sighting: Sighting, up: Floats, spine_m: float, hips_m: fl
         or not sighting.trust[[P.SpineShoulder, P.ShoulderLeft, P.ShoulderRight]].all()
     ):
         return sighting
-    points, trust, faults, seen = (
-        part.copy() for part in (sighting.points_m, sighting.trust, sighting.faults, sighting.seen)
-    )
+    points, trust, seen = sighting.points_m.copy(), sighting.trust.copy(), sighting.seen.copy()
+    faults = sighting.faults.copy()
     if not trust[_HIPS].all():
         along = direction(points[P.SpineShoulder] - points[P.SpineMid]) if trust[P.SpineMid] else up
         across = hips_m / 2 * direction(points[P.ShoulderRight] - points[P.ShoulderLeft])

@@ -146,7 +146,7 @@ def _or_zero(values: Floats) -> Floats:
 
 
 def _is_mislabelled(points_m: Floats) -> bool:
-    """Whether the shoulders face away from the hips, the elbows or knees are crossed right over, or both feet point back."""
+    """Whether the shoulders face away from the hips, elbows or knees cross right over, or both feet point back."""
     across = (
         points_m[[P.HipRight, P.ShoulderRight, P.ElbowRight, P.KneeRight]]
         - points_m[[P.HipLeft, P.ShoulderLeft, P.ElbowLeft, P.KneeLeft]]

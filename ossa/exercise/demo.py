@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Mapping
 
 import numpy as np
-from scipy.signal import lfilter
 from scipy.spatial.transform import Rotation
 
 from ossa.anatomy.clinical import Clinical
@@ -62,11 +61,7 @@ def demo_recording(level: Level, side: Side = "right", person: Person = Person()
 
 
 def perform(
-    angles_deg: Callable[[float], Mapping[str, float]],
-    seconds: float,
-    person: Person,
-    standing_on: Side,
-    noise: float = 1.0,
+    angles_deg: Callable[[float], Mapping[str, float]], seconds: float, person: Person, standing_on: Side
 ) -> Recording:
     """Track a figure that takes these clinical angles over time, with one foot flat on the floor."""
     skeleton = Skeleton(person)
@@ -94,7 +89,7 @@ def perform(
         planter.plant(posed, 1.0 * (ankles_m - ankles_m.min() < 0.015), False, 1 / RATE_HZ, figure)
         points_m[index] = np.einsum("pij,pj->pi", figure.body_to_world[bodies, :3], in_body_m)
 
-    points_m = (points_m - _SENSOR_AT_M) @ _WORLD_TO_SENSOR.T + noise * _noise_m(points_m.shape)
+    points_m = (points_m - _SENSOR_AT_M) @ _WORLD_TO_SENSOR.T + _noise_m(points_m.shape)
     floors = np.tile([*_WORLD_TO_SENSOR[:, 1], _SENSOR_AT_M[1]], (len(times_s), 1))
     tracking = np.full(points_m.shape[:2], Tracking.TRACKED, np.uint8)
     return Recording(SourceInfo("demo", "Demonstration"), times_s, points_m, tracking, floors)
@@ -103,5 +98,7 @@ def perform(
 def _noise_m(shape: tuple[int, ...]) -> Floats:
     jitter, wander = np.random.default_rng(0).normal(size=(2, *shape))
     kept = math.exp(-1 / (RATE_HZ * _DRIFT_S))
-    noise: Floats = _JITTER_M * jitter + _DRIFT_M * lfilter([math.sqrt(1 - kept**2)], [1, -kept], wander, axis=0)
+    for index in range(1, len(wander)):
+        wander[index] = kept * wander[index - 1] + math.sqrt(1 - kept**2) * wander[index]
+    noise: Floats = _JITTER_M * jitter + _DRIFT_M * wander
     return noise

@@ -1,5 +1,6 @@
 """A `Model` says what a mechanism is; a `State` says how it stands and moves."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -120,10 +121,10 @@ def _terms(step: Slide | Turn) -> tuple[tuple[Curve, ...], ...]:
 
 
 def _unit(axis: Vector) -> Floats:
-    length = np.linalg.norm(axis)
+    length = math.hypot(*axis)
     if not length > 0:
         raise ValueError(f"The axis {axis} has no direction.")
-    return np.array(axis) / length
+    return np.array(axis, np.float64) / length
 
 
 class _Tables:

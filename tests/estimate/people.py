@@ -23,7 +23,7 @@ def swung(forward_deg=0.0, right_deg=0.0):
 
 
 def stick_figure(sex="male", arms=(8, 8), elbows=(0, 0), thighs=(3, 3), shanks=(-3, -3), lean=0, sway=0, lift=0.0):
-    """Arms go out to the side; thighs, shanks and trunk swing forward from plumb; `sway` takes the hips to the right."""
+    """Arms go out sideways; thighs, shanks and trunk swing forward from plumb; `sway` takes the hips right."""
     _, _, trunk, upper_arm, forearm, thigh, shank = BODIES[sex]
     points = np.full((25, 3), np.nan)
     up = -swung(-lean)

@@ -9,6 +9,7 @@ from ossa.anatomy.coordinates import COORDINATE_INDEX
 from ossa.capture import read_recording
 from ossa.estimate import LiveEstimator, Person, Setup, analyze
 from ossa.estimate.support import FRICTION
+from tests.estimate.delay import delay_s
 from tests.estimate.people import G, filmed, out_and_back, rows, squatting, turned
 
 MAN = Person(73, 1.741, "male")
@@ -17,15 +18,6 @@ LEG_TORQUES = [
     for name in ("hip_flexion", "knee_flexion", "ankle_dorsiflexion")
     for side in "lr"
 ]
-
-
-def delay_s(times_s, late, reference_times_s, reference):
-    """The shift that fits best, after the first second."""
-    usable, shifts = np.isfinite(late) & (times_s > 1), np.arange(-0.2, 0.3, 0.002)
-    misses = [
-        np.std(late[usable] - np.interp(times_s[usable] - shift, reference_times_s, reference)) for shift in shifts
-    ]
-    return shifts[np.argmin(misses)]
 
 
 def swinging_arm(times_s=None):

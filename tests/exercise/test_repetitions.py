@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ NAN = math.nan
 
 def peaks(*turning_points, noise=0.0):
     """Half a second from each point to the next. A NaN is a stretch that is withheld."""
-    values = np.concatenate([np.linspace(a, b, 15) for a, b in zip(turning_points, turning_points[1:], strict=False)])
+    values = np.concatenate([np.linspace(a, b, 15) for a, b in pairwise(turning_points)])
     values += np.random.default_rng(0).normal(0, noise, len(values))
     counter = RepetitionCounter(smallest=12)
     return [

@@ -1,0 +1,98 @@
+"""Draws docs/accuracy.png, and scores what score.py does not. Run: python -m benchmarks.accuracy
+
+It needs ../shared/data.
+"""
+
+import csv
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+from scipy.signal import butter, filtfilt
+
+from ossa.arrays import Floats
+from ossa.capture import Recording, read_recording
+from ossa.estimate import Analysis, Person, Setup, analyze
+from tests.estimate.delay import delay_s
+from tests.needs import SHARED
+
+DATA = SHARED / "data"
+PICTURE = Path(__file__).parents[1] / "docs" / "accuracy.png"
+JOINTS = {"Hip": "hip_flexion", "Knee": "knee_flexion", "Ankle": "ankle_dorsiflexion"}
+WARM_UP_S, SHOWN_S = 0.5, 6.0
+
+
+class Trial:
+    def __init__(self, row: dict[str, str]) -> None:
+        self.name, self.mass_kg = row["trial"], float(row["mass_kg"])
+        self._given = Person(self.mass_kg, float(row["height_m"]), row["sex"]), Setup(seat=row["seat"] == "yes")
+        self.clean, self.noisy = (read_recording(DATA / f"lab/{self.name}{kind}.trc") for kind in ("", ".noisy"))
+        self.truth = np.genfromtxt(DATA / f"lab/{self.name}.truth.csv", delimiter=",", names=True)
+        self.whole, self.live = self.analyze(self.noisy, False), self.analyze(self.noisy, True)
+
+    def analyze(self, recording: Recording, live: bool) -> Analysis:
+        return analyze(recording, *self._given, live=live)
+
+    def error(self, analysis: Analysis, *coordinates: str) -> float:
+        """Mean absolute, in Nm/kg, over both legs."""
+        times_s, names = self.truth["time_s"], [f"{name}_{side}" for name in coordinates for side in "lr"]
+        misses = np.array(
+            [np.interp(times_s, analysis.times_s, analysis.torque(n)) - self.truth[f"{n}_nm"] for n in names]
+        )
+        return float(np.nanmean(np.abs(misses[:, times_s >= WARM_UP_S]))) / self.mass_kg
+
+    def delays_ms(self, coordinate: str) -> list[int]:
+        pairs = ((self.live.degrees(coordinate), "deg"), (self.live.torque(coordinate), "nm"))
+        truth = self.truth
+        return [
+            round(1000 * delay_s(self.live.times_s, ours, truth["time_s"], truth[f"{coordinate}_{unit}"]))
+            for ours, unit in pairs
+        ]
+
+
+def kinect_noise_m() -> Floats:
+    """What is faster than 1.3 Hz in a real Kinect's squats, turned to face as the laboratory's people do."""
+    points_m = read_recording(DATA / "kinect/kimore/JointPositionExercise5_b.csv").points_m
+    return (points_m - filtfilt(*butter(3, 1.3, fs=30), points_m, axis=0))[..., ::-1] * (-1, 1, 1)
+
+
+def draw(trials: list[Trial]) -> None:
+    figure = Figure(figsize=(13, 6.5), layout="constrained")
+    grid = figure.subplots(len(JOINTS), len(trials), sharex="col", sharey="row")
+    for column, trial in zip(grid.T, trials, strict=True):
+        for axes, coordinate in zip(column, JOINTS.values(), strict=True):
+            name = f"{coordinate}_r"
+            axes.plot(trial.truth["time_s"], trial.truth[f"{name}_nm"] / trial.mass_kg, "k", lw=2, label="force plates")
+            for analysis, colour, label in (
+                (trial.whole, "#D55E00", "whole recording"),
+                (trial.live, "#56B4E9", "live"),
+            ):
+                if label != "live" or "walk" not in trial.name:
+                    axes.plot(analysis.times_s, analysis.torque(name) / trial.mass_kg, colour, lw=1.2, label=label)
+            axes.spines[["top", "right"]].set_visible(False)
+        column[0].set(title=trial.name, xlim=(0, min(SHOWN_S, trial.whole.times_s[-1])))
+        column[-1].set_xlabel("seconds")
+    for axes, joint in zip(grid[:, 0], JOINTS, strict=True):
+        axes.set_ylabel(f"Right {joint.lower()}, Nm/kg")
+    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
+    figure.savefig(PICTURE, dpi=90)
+
+
+def main() -> None:
+    with (DATA / "lab/trials.csv").open() as file:
+        trials = [Trial(row) for row in csv.DictReader(file)]
+    draw(trials)
+    noise_m = kinect_noise_m()
+    for trial in trials:
+        print(trial.name, *(f"{joint} {trial.error(trial.whole, name):.2f}" for joint, name in JOINTS.items()))
+        rough = replace(trial.clean, points_m=trial.clean.points_m + np.resize(noise_m, trial.clean.points_m.shape))
+        whole, live = (trial.error(trial.analyze(rough, live), *JOINTS.values()) for live in (False, True))
+        print(f"  with a real Kinect's noise: {whole:.2f}, live {live:.2f} Nm/kg")
+        if "squat" in trial.name:
+            for name in ("hip_flexion_r", "knee_flexion_r"):
+                print("  live {}: the angle lags {} ms, the torque {} ms".format(name, *trial.delays_ms(name)))
+
+
+if __name__ == "__main__":
+    main()
