@@ -19,6 +19,7 @@ from tests.needs import SHARED
 
 DATA = SHARED / "data"
 PICTURE = Path(__file__).parents[1] / "docs" / "accuracy.png"
+KINECT_SQUATS = "kinect/kimore/JointPositionExercise5_b.csv"
 JOINTS = {"Hip": "hip_flexion", "Knee": "knee_flexion", "Ankle": "ankle_dorsiflexion"}
 WARM_UP_S, SHOWN_S = 0.5, 6.0
 
@@ -42,18 +43,20 @@ class Trial:
         )
         return float(np.nanmean(np.abs(misses[:, times_s >= WARM_UP_S]))) / self.mass_kg
 
-    def delays_ms(self, coordinate: str) -> list[int]:
-        pairs = ((self.live.degrees(coordinate), "deg"), (self.live.torque(coordinate), "nm"))
-        truth = self.truth
-        return [
-            round(1000 * delay_s(self.live.times_s, ours, truth["time_s"], truth[f"{coordinate}_{unit}"]))
-            for ours, unit in pairs
-        ]
+
+def report_delays(name: str, whole: Analysis, live: Analysis) -> None:
+    """Against the whole recording's analysis, which has no lag and shares every other error."""
+    for coordinate in ("hip_flexion_r", "knee_flexion_r"):
+        angle_ms, torque_ms = (
+            1000 * delay_s(live.times_s, read(live, coordinate), whole.times_s, read(whole, coordinate))
+            for read in (Analysis.degrees, Analysis.torque)
+        )
+        print(f"{name}, live {coordinate}: the angle lags {angle_ms:.0f} ms, the torque {torque_ms:.0f} ms")
 
 
 def kinect_noise_m() -> Floats:
     """What is faster than 1.3 Hz in a real Kinect's squats, turned to face as the laboratory's people do."""
-    points_m = read_recording(DATA / "kinect/kimore/JointPositionExercise5_b.csv").points_m
+    points_m = read_recording(DATA / KINECT_SQUATS).points_m
     return (points_m - filtfilt(*butter(3, 1.3, fs=30), points_m, axis=0))[..., ::-1] * (-1, 1, 1)
 
 
@@ -89,9 +92,10 @@ def main() -> None:
         rough = replace(trial.clean, points_m=trial.clean.points_m + np.resize(noise_m, trial.clean.points_m.shape))
         whole, live = (trial.error(trial.analyze(rough, live), *JOINTS.values()) for live in (False, True))
         print(f"  with a real Kinect's noise: {whole:.2f}, live {live:.2f} Nm/kg")
-        if "squat" in trial.name:
-            for name in ("hip_flexion_r", "knee_flexion_r"):
-                print("  live {}: the angle lags {} ms, the torque {} ms".format(name, *trial.delays_ms(name)))
+    for trial in trials[:2]:
+        report_delays(trial.name, trial.whole, trial.live)
+    real = read_recording(DATA / KINECT_SQUATS)
+    report_delays("A real Kinect", analyze(real), analyze(real, live=True))
 
 
 if __name__ == "__main__":

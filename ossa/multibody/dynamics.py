@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ossa.arrays import Floats
-from ossa.multibody.jit import kernel
+from ossa.multibody.jit import kernel, typed_once
 from ossa.multibody.kinematics import sweep_outwards, to_world, velocity_at
 from ossa.multibody.layout import WORLD, Motion, Tree
 from ossa.multibody.model import Model, State
@@ -40,7 +40,8 @@ def _wrench_to_move(body: np.void, moving: np.void, gravity: Vector) -> tuple[Ve
 
 
 @kernel
-def _newton_euler(tree: Tree, motion: Motion, gravity: Vector, torque: Floats) -> None:
+def _newton_euler(tree: Tree, motion: Motion) -> None:
+    gravity, torque = load(tree.gravity), motion.torque
     sweep_outwards(tree, motion)
 
     for index in range(len(tree.bodies)):
@@ -65,13 +66,17 @@ def _newton_euler(tree: Tree, motion: Motion, gravity: Vector, torque: Floats) -
         store(moving["joint_moment"], subtract(moment, cross(column(moving["body_to_world"], 3), force)))
 
 
+_run_newton_euler = typed_once(_newton_euler)
+
+
 def inverse_dynamics(model: Model, state: State) -> Floats:
     """The generalised forces that give `state.a`, against gravity and the external forces.
 
     It fills and returns `state.torque`, runs the kinematics too, and leaves each joint's wrench in the state.
     """
-    _newton_euler(model.tree, state.motion, model.gravity_m_s2, state.torque)
-    return state.torque
+    motion = state.motion_of(model)
+    _run_newton_euler(model.tree, motion)
+    return motion.torque
 
 
 def joint_wrench(state: State, body: int) -> tuple[Floats, Floats]:

@@ -30,7 +30,7 @@ def point_jacobian(model: Model, state: State, body: int, point_in_body_m: Array
     """(3, nv): a point's velocity in the world for each speed, after `forward_kinematics`."""
     rows = np.empty((3, model.nv))
     x, y, z = point_position(state, body, point_in_body_m)
-    fill_jacobian(model.tree, state.motion, body, (x, y, z), True, rows)
+    fill_jacobian(model.tree, state.motion_of(model), range(len(state.bodies))[body], (x, y, z), True, rows)
     return rows
 
 

@@ -54,6 +54,19 @@ def kernel(function: Kernel) -> Kernel:
     return cast(Kernel, compiled)
 
 
+def typed_once(function: Kernel) -> Kernel:
+    """For calls from Python whose types cannot vary. Checking a model's types costs as much as half its dynamics."""
+    entry: Callable[..., Any] | None = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        if entry is None:
+            entry = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(Kernel, call)
+
+
 @contextmanager
 def reporting_compilation(progress: Progress) -> Iterator[None]:
     """Tell of each kernel that is compiled inside this block. One that comes from the cache says nothing."""

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ossa.arrays import Floats
 from ossa.multibody.coupling import evaluate_drive
-from ossa.multibody.jit import kernel
+from ossa.multibody.jit import kernel, typed_once
 from ossa.multibody.layout import BALL, SLIDE, WORLD, Motion, Tree
 from ossa.multibody.model import Model, State
 from ossa.multibody.vectors import (
@@ -122,9 +122,12 @@ def mass_centre(tree: Tree, motion: Motion) -> Vector:
     return scale(moment, 1.0 / mass)
 
 
+_run_sweep = typed_once(sweep_outwards)
+
+
 def forward_kinematics(model: Model, state: State) -> None:
     """Fill `state.body_to_world`, and each body's velocity and acceleration, from `q`, `v` and `a`."""
-    sweep_outwards(model.tree, state.motion)
+    _run_sweep(model.tree, state.motion_of(model))
 
 
 def point_position(state: State, body: int, point_in_body_m: ArrayLike = ZERO) -> Floats:
@@ -136,4 +139,4 @@ def point_position(state: State, body: int, point_in_body_m: ArrayLike = ZERO) -
 
 def centre_of_mass(model: Model, state: State) -> Floats:
     """In the world, after `forward_kinematics`."""
-    return np.array(mass_centre(model.tree, state.motion))
+    return np.array(mass_centre(model.tree, state.motion_of(model)))

@@ -79,11 +79,13 @@ class Tree(NamedTuple):
     steps: Records
     curves: Records
     pieces: Floats
+    gravity: Floats
 
 
 class Motion(NamedTuple):
     q: Floats
     v: Floats
     a: Floats
+    torque: Floats
     bodies: Records
     columns: Records

@@ -52,11 +52,19 @@ class Model:
             np.array(tables.steps, STEP),
             np.array(tables.curves, CURVE),
             np.array(tables.pieces, np.float64).reshape(-1, 5),
+            np.array((0.0, -GRAVITY_M_S2, 0.0)),
         )
         self.column_speeds = tuple(tables.column_speeds)
         self.speed_positions = self._speed_positions()
         """(nv,): each speed's place in q. A ball's three speeds hold -1 - (its quaternion's place)."""
-        self.gravity_m_s2: Vector = (0.0, -GRAVITY_M_S2, 0.0)
+
+    @property
+    def gravity_m_s2(self) -> Floats:
+        return self.tree.gravity
+
+    @gravity_m_s2.setter
+    def gravity_m_s2(self, gravity: ArrayLike) -> None:
+        self.tree.gravity[:] = gravity
 
     @property
     def mass_kg(self) -> float:
@@ -101,19 +109,42 @@ class Model:
         return np.array([place for run in places for place in run], np.int64)
 
 
+class _InPlace:
+    """An array that kernels and views hold on to: assigning to it copies the values in."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, holder: "State", owner: type) -> Floats:
+        array: Floats = getattr(holder.motion, self._name)
+        return array
+
+    def __set__(self, holder: "State", values: ArrayLike) -> None:
+        getattr(holder.motion, self._name)[:] = values
+
+
 class State:
-    """Positions `q`, speeds `v` and accelerations `a`, and what the algorithms make of them. Write in place."""
+    """Positions `q`, speeds `v` and accelerations `a`, and what the algorithms make of them."""
+
+    q, v, a = _InPlace(), _InPlace(), _InPlace()
+    torque = _InPlace()
+    """Generalised forces, from inverse dynamics."""
 
     def __init__(self, model: Model) -> None:
-        self.q, self.v, self.a = model.neutral(), np.zeros(model.nv), np.zeros(model.nv)
-        self.torque = np.zeros(model.nv)
-        """Generalised forces, from inverse dynamics."""
+        self._model = model
         self.bodies = np.zeros(len(model.body_index), MOTION)
         self.body_to_world: Floats = self.bodies["body_to_world"]
         self.body_to_world[:] = np.eye(4)
         columns = np.zeros(len(model.column_speeds), COLUMN)
         columns["speed"] = model.column_speeds
-        self.motion = Motion(self.q, self.v, self.a, self.bodies, columns)
+        v, a, torque = np.zeros((3, model.nv))
+        self.motion = Motion(model.neutral(), v, a, torque, self.bodies, columns)
+
+    def motion_of(self, model: Model) -> Motion:
+        """Kernels check no bounds, so a state must meet only its own model."""
+        if model is not self._model:
+            raise ValueError("This state was made for another model.")
+        return self.motion
 
 
 def _terms(step: Slide | Turn) -> tuple[tuple[Curve, ...], ...]:

@@ -101,7 +101,9 @@ def compose(first: Rotation, then: Rotation) -> Rotation:
 @kernel
 def turn(r: Rotation, axis: Vector, angle: float) -> Rotation:
     """`r` turned about its own unit `axis`. A frame's own x, y or z takes a short cut."""
-    s, c = math.sin(angle), math.cos(angle)
+    s = math.sin(angle)
+    # A square root is quicker than a cosine, and as exact while the cosine is large.
+    c = math.sqrt(1.0 - s * s) if abs(angle) < 1.0 else math.cos(angle)
     x, y, z = axis
     if x == 0.0 and y == 0.0:
         return add_scaled(scale(r[0], c), r[1], s * z), add_scaled(scale(r[1], c), r[0], -s * z), r[2]

@@ -100,7 +100,7 @@ def test_the_place_of_a_hidden_limb_is_withheld():
 @pytest.mark.parametrize(
     ("name", "side", "coordinate", "peak_deg", "still"),
     [
-        ("squat", "right", "knee_flexion_l", 88, "elbow_flexion_r"),
+        ("squat", "right", "knee_flexion_l", 90, "elbow_flexion_r"),
         ("shoulder-abduction", "left", "shoulder_elevation_l", 110, "shoulder_elevation_r"),
     ],
 )

@@ -47,7 +47,8 @@ def test_a_withheld_part_withholds_the_whole_measure(pendulum):
 def test_sizes_change_in_place(pendulum):
     model, state = pendulum
     model.tree.bodies["mass"][0] = 4.0
-    assert inverse_dynamics(model, state)[0] == pytest.approx(4 * 9.81 * 0.25)
+    model.gravity_m_s2, state.q = (0, -2, 0), [math.pi / 2]
+    assert inverse_dynamics(model, state)[0] == pytest.approx(4 * 2 * 0.5)
 
 
 @pytest.mark.parametrize(
@@ -58,6 +59,7 @@ def test_sizes_change_in_place(pendulum):
         (lambda: Model([Body("a", None, joints.revolute("x", (0, 0, 0)))]), "no direction"),
         (lambda: Model([Body("a", None, joints.revolute(linear(Tilt("x", Y)), Z))]), "needs a spherical"),
         (lambda: Model([Body("a", None, joints.spherical("x") + joints.revolute("x", Z))]), "through a Tilt"),
+        (lambda: inverse_dynamics(every_kind_of_joint(0)[1], every_kind_of_joint(1)[2]), "another model"),
         (lambda: spline("x", [1, 0], [0, 0]), "rising knots"),
     ],
 )
