@@ -46,7 +46,7 @@ class Trial:
 
 def report_delays(name: str, whole: Analysis, live: Analysis) -> None:
     """Against the whole recording's analysis, which has no lag and shares every other error."""
-    for coordinate in ("hip_flexion_r", "knee_flexion_r"):
+    for coordinate in (f"{name}_r" for name in JOINTS.values()):
         angle_ms, torque_ms = (
             1000 * delay_s(live.times_s, read(live, coordinate), whole.times_s, read(whole, coordinate))
             for read in (Analysis.degrees, Analysis.torque)

@@ -20,7 +20,7 @@ from ossa.progress import Progress, no_progress
 
 # How long the filter takes to forget a fault, and to learn the speeds when it starts.
 _SETTLING_S, _STARTING_S = 0.3, 0.25
-_RESTING_HZ, _HZ_PER_M_S, _WIDEST_HZ = 1.0, 5.0, 3.0
+_RESTING_HZ, _HZ_PER_M_S, _WIDEST_HZ = 1.2, 3.0, 2.8
 
 
 class LiveEstimator:
