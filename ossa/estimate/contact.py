@@ -10,7 +10,8 @@ import numpy as np
 
 from ossa.anatomy.skeleton import Skeleton
 from ossa.arrays import Floats
-from ossa.estimate.geometry import cross, direction, ramp
+from ossa.estimate.geometry import cross, direction, dot, length, ramp
+from ossa.estimate.seat import Seat
 from ossa.multibody import State
 from ossa.multibody.model import GRAVITY_M_S2
 
@@ -30,9 +31,7 @@ _END_IS_DOWN_M = 0.05, 0.012  # a heel above its forefoot, or the reverse
 _FOOT_IS_DOWN_M = 0.09, 0.03  # above the other foot
 _FOOT_STAYS_M_S = 1.2, 0.2  # faster than the other foot
 _OTHER_FOOT_IS_TOO_FAR_M = 0.15, 0.3  # from under the centre of mass, to carry it alone
-_THIGHS_ARE_LEVEL = 0.75, 0.55  # the cosine of their angle from plumb
-_PELVIS_RESTS_M_S = 0.3, 0.05
-_FEET_ARE_TOO_FAR_M = 0.06, 0.13  # the centre of mass behind the heels
+_OTHER_FOOT_CARRIES_ALL = 0.25, 0.12  # the centre of mass, as a share of the way from it to this one
 # A foot's pitch is too poorly seen to forbid either end.
 _LIFTED_END_FIRMNESS = 0.02
 _FLIGHT_M, _FLOATING_M, _FLOOR_MEMORY_S = 0.08, 0.2, 1.0
@@ -42,7 +41,7 @@ class Contacts:
     """In a world whose Y is up."""
 
     def __init__(self, skeleton: Skeleton, has_seat: bool) -> None:
-        self._skeleton, self._has_seat = skeleton, has_seat
+        self._skeleton, self._seat = skeleton, Seat(has_seat)
         index = skeleton.model.body_index
         self._feet, self._thighs = [index["foot_l"], index["foot_r"]], [index["femur_l"], index["femur_r"]]
         self.corners_m = np.zeros((3, CORNERS, 3))
@@ -53,13 +52,12 @@ class Contacts:
         self.in_flight = False
         self.is_floating = False
         """The feet are far from the floor, yet the body does not fall: the tracking is wrong, or something holds it."""
-        self._is_sitting = False
         self._floor_m = math.nan
 
     def find(self, state: State, centre_of_mass_m: Floats, step_s: float, legs_are_seen: bool) -> None:
         """After inverse dynamics without any support, so that the root's joint force is what the supports must give."""
         self._find_feet(state, centre_of_mass_m)
-        self._find_seat(state, centre_of_mass_m)
+        self._find_seat(state, centre_of_mass_m, step_s)
         self._find_floor(state, step_s, legs_are_seen)
         self.firmness *= self.touching[:, None] ** 2
 
@@ -67,10 +65,13 @@ class Contacts:
         heights_m, speeds = zip(*(self._place_sole(state, side) for side in FEET), strict=True)
         middles_m = self.corners_m[:SEAT].mean(axis=1)
         for side, other in (FEET, FEET[::-1]):
-            towards = direction((middles_m[side] - middles_m[other]) * _LEVEL)
+            apart = (middles_m[side] - middles_m[other]) * _LEVEL
+            towards_m = dot(centre_of_mass_m - middles_m[other], direction(apart))
             # In a lunge the hidden rear foot is tracked too low, but the other must be down all the same.
-            is_needed = ramp((centre_of_mass_m - middles_m[other]) @ towards, *_OTHER_FOOT_IS_TOO_FAR_M)
-            raised_m = (heights_m[side] - heights_m[other]).min() - 0.1 * is_needed
+            is_needed = ramp(towards_m, *_OTHER_FOOT_IS_TOO_FAR_M)
+            # A foot that balance does not need is believed when it lifts only a little.
+            is_spare = ramp(towards_m / max(length(apart), 0.05), *_OTHER_FOOT_CARRIES_ALL)
+            raised_m = (heights_m[side] - heights_m[other]).min() * (1 + 3 * is_spare) - 0.1 * is_needed
             self.touching[side] = ramp(raised_m, *_FOOT_IS_DOWN_M) * ramp(
                 speeds[side] - speeds[other], *_FOOT_STAYS_M_S
             )
@@ -91,19 +92,20 @@ class Contacts:
         speed = min(math.hypot(*(drift + cross(spin, point))[::2]) for point in (ankle, ball))
         return np.array((ankle[1], ball[1])), speed
 
-    def _find_seat(self, state: State, centre_of_mass_m: Floats) -> None:
+    def _find_seat(self, state: State, centre_of_mass_m: Floats, step_s: float) -> None:
         pelvis = state.body_to_world[0]
         right = direction(pelvis[:3, 2] * _LEVEL)
         forward = cross(_UP, right)
         stature_m = self._skeleton.lengths_m["stature"]
         self.corners_m[SEAT], self.firmness[SEAT] = pelvis[:3, 3] + stature_m * _SEAT_CORNERS @ (forward, _UP, right), 1
 
-        thighs_are_level = ramp(state.body_to_world[self._thighs, 1, 1].max(), *_THIGHS_ARE_LEVEL)
-        rests = ramp(abs(state.v[1]), *_PELVIS_RESTS_M_S)
-        is_needed = ramp((self.corners_m[:SEAT, :2] @ forward).min() - centre_of_mass_m @ forward, *_FEET_ARE_TOO_FAR_M)
-        is_known = self._has_seat or self._is_sitting
-        self.touching[SEAT] = thighs_are_level * (max(rests, is_needed) if is_known else rests * is_needed)
-        self._is_sitting = thighs_are_level > 0 and (self._is_sitting or self.touching[SEAT] > 0.9)
+        self.touching[SEAT] = self._seat.touching(
+            thighs_cosine=state.body_to_world[self._thighs, 1, 1].max(),
+            hips_m=state.q[1] - self.corners_m[:SEAT, :, 1].min(),
+            rising_m_s=state.v[1],
+            behind_heels_m=(self.corners_m[:SEAT, :2] @ forward).min() - centre_of_mass_m @ forward,
+            step_s=step_s,
+        )
 
     def _find_floor(self, state: State, step_s: float, legs_are_seen: bool) -> None:
         soles_m = self.corners_m[:SEAT, :, 1].min(axis=1)
@@ -111,7 +113,8 @@ class Contacts:
             self._floor_m = soles_m.min()
         above_m, seated = soles_m.min() - self._floor_m, self.touching[SEAT]
         needed = state.bodies["joint_force"][0, 1] / (self._skeleton.model.mass_kg * GRAVITY_M_S2)
-        self.in_flight = above_m > _FLIGHT_M and needed < (0.6 if self.in_flight else 0.15) and not seated
+        is_high = above_m > 2 * _FLIGHT_M  # The filter rounds a short flight off, so it never looks quite weightless.
+        self.in_flight = above_m > _FLIGHT_M and needed < (0.6 if is_high or self.in_flight else 0.15) and not seated
         self.is_floating = abs(above_m) > _FLOATING_M and not (self.in_flight or seated)
         if self.in_flight:
             self.touching[:] = 0.0

@@ -15,8 +15,10 @@ FEET = (P.FootLeft, P.FootRight)
 
 # The line from ankle to forefoot slopes down by about this much in a flat foot; more for a Kinect, whose ankle is high.
 _USUAL_SLOPE_DEG, _SLOPES_DEG = 16, range(5, 41)
-# Below the median, since a heel can lift but cannot sink.
-_FLAT_QUANTILE = 0.35
+# A heel can lift but cannot sink, so flat is the middle of the least slopes: those within this of the lowest tenth.
+_FLAT_SPREAD_DEG = 11
+# Between shin and foot. Upright stance is 100 to 120, and few sit with their feet tucked back as far as this.
+_BENT_ANKLE_RAD = math.radians(87)
 
 
 def foot_trust(sighting: Sighting, forefoot_m: float) -> Floats:
@@ -36,6 +38,12 @@ def lowness(sighting: Sighting, up: Floats) -> Floats:
     return low
 
 
+def ankles_are_bent(sighting: Sighting, forefoot_m: float) -> bool:
+    knees, ankles, feet = (sighting.points_m[points,] for points in (LEG_POINTS[:, 1], LEG_POINTS[:, 2], FEET))
+    angles_rad = [angle_between(*bones) for bones in zip(knees - ankles, feet - ankles, strict=True)]
+    return max(angles_rad) < _BENT_ANKLE_RAD and bool(foot_trust(sighting, forefoot_m).min() > 0.5)
+
+
 class FlatFoot:
     def __init__(self) -> None:
         self._counts = np.zeros((2, len(_SLOPES_DEG)))
@@ -49,6 +57,7 @@ class FlatFoot:
     def direction(self) -> Floats:
         """From ankle to forefoot, in the foot's axes. The flatter foot tells, as the other may be spared."""
         totals = [counts.cumsum() for counts in self._counts if counts.sum() > 0.1 * self._counts.sum()]
-        slopes_deg = [_SLOPES_DEG[np.searchsorted(total, _FLAT_QUANTILE * total[-1])] for total in totals]
+        flat = [total[: np.searchsorted(total, 0.1 * total[-1]) + _FLAT_SPREAD_DEG] for total in totals]
+        slopes_deg = [_SLOPES_DEG[np.searchsorted(total, total[-1] / 2)] for total in flat]
         slope_rad = np.radians(min(slopes_deg, default=_USUAL_SLOPE_DEG))
         return np.array([np.cos(slope_rad), -np.sin(slope_rad), 0.0])

@@ -83,6 +83,8 @@ class Kinetics:
         self._contacts.find(state, centre_m, step_s, legs_are_seen)
         unexplained_m = self._solver.carry(state, self._contacts, centre_m, roughness * self._doubt)
         inverse_dynamics(self._model, state)
+        if self._contacts.in_flight:
+            return 0.0
         return math.inf if self._contacts.is_floating else unexplained_m / math.sqrt(self._doubt)
 
     def _pull_bands(self) -> None:

@@ -16,8 +16,11 @@ class Mean:
         self.total, self.seconds = np.zeros(shape), 0.0
 
     def add(self, value: Floats, seconds: float) -> None:
-        kept = 1.0 - seconds / _MEMORY_S
-        self.total, self.seconds = kept * self.total + seconds * value, kept * self.seconds + seconds
+        self.fade(1.0 - seconds / _MEMORY_S)
+        self.total, self.seconds = self.total + seconds * value, self.seconds + seconds
+
+    def fade(self, kept: float) -> None:
+        self.total, self.seconds = kept * self.total, kept * self.seconds
 
     def value(self) -> Floats:
         return self.total / max(self.seconds, TRUSTED_AFTER_S)

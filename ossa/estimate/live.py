@@ -71,7 +71,5 @@ class LiveEstimator:
         if math.isinf(filtered.step_s):
             self._started_s = pose.time_s
         is_starting = pose.time_s - self._started_s < _STARTING_S
-        self._kinetics.update(
-            filtered, roughness(self._stir)[0], self._tracker.up, self._faults, pose.quality, is_starting
-        )
+        self._kinetics.update(filtered, roughness(self._stir)[0], pose.up, self._faults, pose.quality, is_starting)
         return self.reading

@@ -58,7 +58,7 @@ class OfflineEstimator:
                 self._kinetics.withhold_all(faults)
             else:
                 filtered, is_starting = next(motion)
-                self._kinetics.update(filtered, roughness(stir)[0], self._tracker.up, faults, pose.quality, is_starting)
+                self._kinetics.update(filtered, roughness(stir)[0], pose.up, faults, pose.quality, is_starting)
             yield pose.time_s
 
 

@@ -16,6 +16,7 @@ class Withheld(IntEnum):
     SEATED = 9
     UNKNOWN_SUPPORT = 10
     NO_SENSOR = 11
+    FROZEN = 12
 
     @property
     def phrase(self) -> str:
@@ -35,5 +36,6 @@ _PHRASES = {
     Withheld.WHEELCHAIR: "In a wheelchair",
     Withheld.SEATED: "Carried by the seat",
     Withheld.UNKNOWN_SUPPORT: "Leaning on a support",
+    Withheld.FROZEN: "Tracking froze",
     Withheld.NO_SENSOR: "No camera",
 }

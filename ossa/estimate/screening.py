@@ -1,4 +1,4 @@
-"""Judges each tracked point before it is used: inferred, jittering, jumping, or on the wrong side."""
+"""Judges each tracked point before it is used: inferred, jittering, jumping, frozen, or on the wrong side."""
 
 import math
 from dataclasses import dataclass
@@ -8,9 +8,11 @@ import numpy as np
 from ossa.arrays import Bools, Bytes, Floats
 from ossa.capture.frame import Frame, Tracking
 from ossa.capture.frame import Point as P
-from ossa.estimate.geometry import cross, direction, ramp
+from ossa.estimate.freezing import Freezing
+from ossa.estimate.geometry import ramp
 from ossa.estimate.limbs import ARMS, KEY_POINTS, LEGS, TRUNK
 from ossa.estimate.reasons import Withheld
+from ossa.estimate.swaps import Swaps
 
 _TRUST = np.array([0.0, 0.1, 1.0])  # by Tracking
 
@@ -21,6 +23,9 @@ _JUMP_M[KEY_POINTS[ARMS]], _JUMP_M[KEY_POINTS[LEGS]], _JUMP_M[KEY_POINTS[TRUNK]]
 _JUMP_M[[P.SpineBase, P.SpineMid, P.Neck]] = 0.12
 _GREATEST_ACCELERATION_M_S2 = 30.0
 _BELIEVED_AFTER_S = 0.15
+# A knee, ankle, elbow or wrist that was steady and at rest is suspect after half such a step, and for longer.
+_LIMB_POINTS = np.isin(np.arange(len(P)), KEY_POINTS[1:, 1:])
+_CALM_FLICKER_M, _CALM_M_S, _CALM_FOR_S, _CALM_BELIEVED_AFTER_S = 0.003, 0.4, 0.4, 1.1
 # Lesser steps that keep coming spoil a limb too: from the root mean square that is useless to the one that is harmless.
 _STEADY_SHARE_OF_JUMP, _FLICKER_MEMORY_S = (0.33, 0.2), 0.7
 
@@ -38,21 +43,6 @@ FORGOTTEN_AFTER_S = 0.4
 """After a longer gap, the frames before it say nothing about those after."""
 
 
-def _pairs(*names: str) -> tuple[list[int], list[int]]:
-    return [P[f"{name}Left"] for name in names], [P[f"{name}Right"] for name in names]
-
-
-# The points that a sensor mixes up together, of which the first two are the evidence, and the limbs that they spoil.
-_SWAPS = (
-    (_pairs("Hip"), slice(None)),
-    (_pairs("Shoulder"), slice(None)),
-    (_pairs("Knee", "Ankle", "Foot"), LEGS),
-    (_pairs("Elbow", "Wrist", "Hand", "HandTip", "Thumb"), ARMS),
-)
-_SWAP_EVIDENCE = np.array([[(sides[side] * 2)[:2] for sides, _ in _SWAPS] for side in (0, 1)])
-_SWAP_DOUBTED_S = 1.0
-
-
 @dataclass(frozen=True, slots=True)
 class Sighting:
     time_s: float
@@ -64,6 +54,8 @@ class Sighting:
     """(limbs,) of `Withheld`."""
     seen: Floats
     """(limbs,), 0 to 1, from the tracking states and the points' steadiness."""
+    was_knocked: bool
+    """The whole body has jumped and stayed there, as it does when the camera is moved."""
 
 
 class Screen:
@@ -75,7 +67,8 @@ class Screen:
         self._flicker_m2 = np.zeros(len(P))
         self._believed_m = self._points_m.copy()
         self._doubted_until_s = np.full(len(P), -math.inf)
-        self._swapped_since_s: list[float | None] = [None] * len(_SWAPS)
+        self._quiet_s = np.zeros(len(P))
+        self._swaps, self._freezing = Swaps(), Freezing(KEY_POINTS.size)
 
     def look(self, frame: Frame) -> Sighting:
         tracking = np.where(np.isfinite(frame.points_m).all(axis=1), frame.tracking, Tracking.MISSING)
@@ -85,8 +78,13 @@ class Screen:
             self._points_m[:], self._velocities[:], step_s = np.nan, 0.0, FORGOTTEN_AFTER_S
 
         faults = np.zeros(len(KEY_POINTS), np.uint8)
-        self._undo_swaps(frame.time_s, points_m, tracking, faults)
+        expected_m = np.array((self._points_m, self._points_m + self._velocities * step_s))
+        self._swaps.undo(frame.time_s, points_m, tracking, expected_m, faults)
+        was_doubted = self._doubted_until_s > self._time_s
+        is_frozen = self._freezing.is_frozen(frame.time_s, points_m[KEY_POINTS.ravel()])
+        believed_m = self._believed_m.copy()
         doubted = self._find_jumps(frame.time_s, step_s, points_m)
+        has_shifted = was_doubted & ~doubted & (((points_m - believed_m) ** 2).sum(axis=1) > _JUMP_M**2)
         self._time_s, self._points_m = frame.time_s, points_m
 
         trust = _TRUST[tracking] * ~doubted
@@ -97,9 +95,18 @@ class Screen:
         hidden = (states == Tracking.MISSING).any(axis=1) | (states[:, 1:] == Tracking.INFERRED).all(axis=1)
         faults[(faults == Withheld.NO) & doubted[KEY_POINTS].any(axis=1)] = Withheld.JUMP
         faults[hidden] = Withheld.HIDDEN if tracking.any() else Withheld.NOBODY
+        if is_frozen and tracking.any():
+            trust[:], faults[:] = 0.0, Withheld.FROZEN
         flicker = np.sqrt(self._flicker_m2[KEY_POINTS].max(axis=1)) / _JUMP_M[KEY_POINTS[:, 2]]
         seen = ~hidden * (1 - 0.25 * inferred) * [ramp(share, *_STEADY_SHARE_OF_JUMP) for share in flicker]
-        return Sighting(frame.time_s, _or_zero(points_m), trust, faults, seen)
+        return Sighting(
+            frame.time_s,
+            _or_zero(points_m),
+            trust,
+            faults,
+            seen,
+            bool(has_shifted[KEY_POINTS[TRUNK]].all() and (has_shifted | (tracking == 0))[KEY_POINTS[LEGS]].all()),
+        )
 
     def _find_jumps(self, time_s: float, step_s: float, points_m: Floats) -> Bools:
         """A point that jumped is doubted until it comes back, or has stayed long enough to be believed."""
@@ -107,7 +114,10 @@ class Screen:
         unexpected = moved - self._velocities * step_s
         miss_m2 = np.minimum((moved**2).sum(axis=1), (unexpected**2).sum(axis=1))
         possible_m = 0.5 * _GREATEST_ACCELERATION_M_S2 * step_s**2
-        jumped = miss_m2 > (_JUMP_M + possible_m) ** 2
+        is_quiet = (self._flicker_m2 < _CALM_FLICKER_M**2) & ((self._velocities**2).sum(axis=1) < _CALM_M_S**2)
+        self._quiet_s = (self._quiet_s + step_s) * (is_quiet & ~np.isnan(self._points_m[:, 0]))
+        is_calm = _LIMB_POINTS & (self._quiet_s > _CALM_FOR_S)
+        jumped = miss_m2 > (np.where(is_calm, _JUMP_M / 2, _JUMP_M) + possible_m) ** 2
         flicker_m2 = (np.maximum(np.sqrt(miss_m2) - possible_m, 0.0) * ~jumped) ** 2
         self._flicker_m2 += (flicker_m2 - self._flicker_m2) * min(step_s / _FLICKER_MEMORY_S, 0.1)
         # Stamps that crowd together say nothing about speed.
@@ -116,44 +126,14 @@ class Screen:
         own_miss_m2 = np.minimum((own_moved**2).sum(axis=1), (own_unexpected**2).sum(axis=1))
         self._jitter_m2 = np.maximum(self._jitter_m2 * math.exp(-step_s / _JITTER_MEMORY_S), own_miss_m2)
 
-        is_back = ((points_m - self._believed_m) ** 2).sum(axis=1) < (_JUMP_M / 2) ** 2
-        self._doubted_until_s[jumped] = time_s + _BELIEVED_AFTER_S
+        is_back = ((points_m - self._believed_m) ** 2).sum(axis=1) < (_JUMP_M / 3) ** 2
+        is_alone = is_calm & ~jumped[KEY_POINTS[TRUNK]].any()
+        self._doubted_until_s[jumped] = time_s + np.where(is_alone, _CALM_BELIEVED_AFTER_S, _BELIEVED_AFTER_S)[jumped]
         self._doubted_until_s[is_back] = -math.inf
         doubted: Bools = self._doubted_until_s > time_s
         self._believed_m[~doubted] = points_m[~doubted]
         return doubted
 
-    def _undo_swaps(self, time_s: float, points_m: Floats, tracking: Bytes, faults: Bytes) -> None:
-        is_impossible = _is_mislabelled(points_m)
-        # Whether the line from right to left has reversed between two frames.
-        now, before = (points[_SWAP_EVIDENCE[0]] - points[_SWAP_EVIDENCE[1]] for points in (points_m, self._points_m))
-        reversed_ = ((now + 0.7 * before) * before).sum(axis=(1, 2)) < -0.002
-        for group, ((left, right), limbs) in enumerate(_SWAPS):
-            if not reversed_[group]:
-                self._swapped_since_s[group] = None
-                continue
-            since_s = self._swapped_since_s[group] = self._swapped_since_s[group] or time_s
-            faults[limbs] = Withheld.SWAPPED
-            # Labels that last and make a possible body were right after all: it was the earlier ones that were wrong.
-            if is_impossible or time_s - since_s < _SWAP_DOUBTED_S:
-                points_m[left + right], tracking[left + right] = points_m[right + left], tracking[right + left]
-        if _is_mislabelled(points_m) if reversed_.any() else is_impossible:
-            faults[:] = Withheld.SWAPPED
-
 
 def _or_zero(values: Floats) -> Floats:
     return np.where(np.isnan(values), 0.0, values)
-
-
-def _is_mislabelled(points_m: Floats) -> bool:
-    """Whether the shoulders face away from the hips, elbows or knees cross right over, or both feet point back."""
-    across = (
-        points_m[[P.HipRight, P.ShoulderRight, P.ElbowRight, P.KneeRight]]
-        - points_m[[P.HipLeft, P.ShoulderLeft, P.ElbowLeft, P.KneeLeft]]
-    )
-    hips, shoulders = direction(across[0]), direction(across[1])
-    if hips @ shoulders < -0.3 or across[2] @ shoulders < -0.12 or across[3] @ hips < -0.12:
-        return True
-    shanks = points_m[[P.KneeLeft, P.KneeRight]] - points_m[[P.AnkleLeft, P.AnkleRight]]
-    feet = points_m[[P.FootLeft, P.FootRight]] - points_m[[P.AnkleLeft, P.AnkleRight]]
-    return all(direction(cross(shank, hips)) @ direction(foot) < -0.6 for shank, foot in zip(shanks, feet, strict=True))

@@ -54,7 +54,7 @@ class MotionFilter:
     def update(self, pose: Pose, cutoffs_hz: Floats) -> Filtered | None:
         """None for a pose that has no body."""
         if pose.q is None:
-            if pose.faults[TRUNK] == Withheld.JUMP:
+            if pose.faults[TRUNK] in (Withheld.JUMP, Withheld.FROZEN):
                 self._faults = pose.faults
             return None
         # A limb that is lost, found again or jumping takes up its new pose without having moved there.

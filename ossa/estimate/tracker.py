@@ -1,6 +1,7 @@
 """Frames to poses: screens the points, scales the skeleton, fits it, and learns which way is up."""
 
 import math
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from ossa.anatomy.skeleton import Skeleton
 from ossa.arrays import Bytes, Floats
 from ossa.capture.frame import Frame
 from ossa.capture.frame import Point as P
-from ossa.estimate.feet import FlatFoot
+from ossa.estimate.feet import FlatFoot, ankles_are_bent
 from ossa.estimate.fit import PoseFit
 from ossa.estimate.geometry import direction, ramp
 from ossa.estimate.hidden import with_assumed_hips, without_guessed_legs
@@ -27,6 +28,7 @@ _NEW_FOR_S, _LEARN_AT_FIRST_S, _LEARN_EVERY_S = 3.0, 0.025, 0.09
 # A Kinect that is tracking well misses a rigid skeleton by 1 to 3 cm.
 _GOOD_MISS_M, _BAD_MISS_M = 0.025, 0.075
 _WORST_QUALITY = 0.2
+_SENSOR_UP = np.array([0.0, 1.0, 0.0])
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,8 @@ class Pose:
     time_s: float
     q: Floats | None
     """In the sensor's space. None when not even the trunk could be placed."""
+    up: Floats
+    """Likewise."""
     faults: Bytes
     """(limbs,) of `Withheld`."""
     quality: Floats
@@ -46,15 +50,16 @@ class Tracker:
     def __init__(self, skeleton: Skeleton, setup: Setup, rough: bool) -> None:
         self._skeleton, self._setup, self._rough = skeleton, setup, rough
         self._lengths = Lengths(skeleton, use_legs=not setup.wheelchair)
-        self._upright = Upright(skeleton, has_seat=setup.seat or setup.wheelchair)
+        self._is_seated = setup.seat or setup.wheelchair
+        self._upright = Upright(skeleton, self._is_seated)
+        self._earlier_ups: list[tuple[float, Floats | None]] = []
         self._flat_foot, self._is_learning = FlatFoot(), True
         self._learnt_s = self._rescaled_s = self._first_body_s = -math.inf
         self._rewind()
 
-    @property
-    def up(self) -> Floats:
-        """In the sensor's space."""
-        return np.array([0.0, 1.0, 0.0]) if self._upright.up is None else self._upright.up
+    def _up(self, time_s: float) -> Floats | None:
+        index = bisect_right(self._earlier_ups, time_s, key=lambda earlier: earlier[0])
+        return self._earlier_ups[index][1] if index < len(self._earlier_ups) else self._upright.up
 
     def stop_learning(self) -> None:
         """Keep the lengths and the upright learnt so far, and make ready to see the same frames again."""
@@ -63,27 +68,25 @@ class Tracker:
         self._rewind()
 
     def _rewind(self) -> None:
-        self._screen, self._fit = Screen(), PoseFit(self._skeleton, seated=self._setup.seat or self._setup.wheelchair)
+        self._screen, self._fit = Screen(), PoseFit(self._skeleton, self._is_seated)
         self._fit.resize(self._lengths.spine_m, self._flat_foot.direction())
         self._pace = Pace(self._skeleton.model, self._rough)
 
     def track(self, frame: Frame) -> Pose:
         lesson_s = self._lesson_s(frame)
         seen = without_guessed_legs(self._screen.look(frame), self._setup.wheelchair)
-        if lesson_s and frame.floor is not None:
-            self._upright.observe_floor(frame.floor, lesson_s)
-        sighting = with_assumed_hips(seen, self.up, self._lengths.spine_m, self._skeleton.lengths_m["hips"])
+        if self._is_learning:
+            self._learn_floor(frame, seen.was_knocked, lesson_s)
+        known_up = self._up(frame.time_s)
+        up = _SENSOR_UP if known_up is None else known_up
+        sighting = with_assumed_hips(seen, up, self._lengths.spine_m, self._skeleton.lengths_m["hips"])
         if not sighting.trust[KEY_POINTS[TRUNK]].all():
-            return Pose(
-                frame.time_s,
-                None,
-                np.full_like(seen.faults, seen.faults[TRUNK]),
-                np.zeros(len(LIMBS)),
-                np.zeros((2, 3)),
-            )
+            self._pace = Pace(self._skeleton.model, self._rough)
+            faults = np.full_like(seen.faults, seen.faults[TRUNK])
+            return Pose(frame.time_s, None, up, faults, np.zeros(len(LIMBS)), np.zeros((2, 3)))
 
-        spine = sighting.points_m[P.SpineShoulder] - sighting.points_m[[P.HipLeft, P.HipRight]].mean(axis=0)
-        up = direction(spine) if self._upright.up is None else self._upright.up
+        if known_up is None:
+            up = direction(sighting.points_m[P.SpineShoulder] - sighting.points_m[[P.HipLeft, P.HipRight]].mean(axis=0))
         is_possible = self._lengths.is_possible(seen)
         if lesson_s and is_possible:
             self._learn_shape(seen, up, lesson_s)
@@ -100,12 +103,14 @@ class Tracker:
         if faults[TRUNK]:
             faults[faults == Withheld.NO] = faults[TRUNK]
         elif lesson_s:
-            self._upright.observe_body(frame.time_s, lesson_s, self._fit.state, legs_are_seen=not faults[LEGS].any())
+            are_bent = ankles_are_bent(sighting, self._skeleton.forefoot_m)
+            self._upright.observe_body(frame.time_s, lesson_s, self._fit.state, not faults[LEGS].any(), are_bent)
+            up = up if self._upright.up is None else self._upright.up
         faults[TRUNK] = faults[TRUNK] or seen.faults[TRUNK]
         if self._setup.wheelchair:
             faults[LEGS] = Withheld.WHEELCHAIR
         stir = self._pace.update(frame.time_s, self._fit.state)
-        return Pose(frame.time_s, self._fit.state.q.copy(), faults, quality * (faults == Withheld.NO), stir)
+        return Pose(frame.time_s, self._fit.state.q.copy(), up, faults, quality * (faults == Withheld.NO), stir)
 
     def _lesson_s(self, frame: Frame) -> float:
         """The time that this frame stands for in what is learnt. Once the person is known, most frames are skipped."""
@@ -115,6 +120,14 @@ class Tracker:
             return 0.0
         self._learnt_s = frame.time_s
         return min(step_s, 2 * _LEARN_EVERY_S) if math.isfinite(step_s) else _LEARN_AT_FIRST_S
+
+    def _learn_floor(self, frame: Frame, was_knocked: bool, seconds: float) -> None:
+        """When the camera has moved, what was learnt of up holds only for the frames before."""
+        if was_knocked or (frame.floor is not None and self._upright.disagrees_with(frame.floor)):
+            self._earlier_ups.append((frame.time_s, self._upright.up))
+            self._upright, seconds = Upright(self._skeleton, self._is_seated), _LEARN_AT_FIRST_S
+        if seconds and frame.floor is not None:
+            self._upright.observe_floor(frame.floor, seconds)
 
     def _learn_shape(self, sighting: Sighting, up: Floats, seconds: float) -> None:
         self._lengths.observe(sighting, seconds)

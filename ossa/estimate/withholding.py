@@ -36,13 +36,14 @@ class Withholding:
         # Each leg's load depends on the other's, and everything under a loaded arm depends on where that arm is.
         _add(reasons[LEGS], faults[LEGS].max())
         _add(reasons[LEGS], lost_load := (faults[ARMS] * self._loaded_arms).max())
-        _add(reasons[TRUNK : TRUNK + 1], lost_load)
+        # Even an empty arm is much of what the trunk holds, though little of what the legs do.
+        _add(reasons[TRUNK : TRUNK + 1], lost_load or Withheld.HIDDEN * (Withheld.HIDDEN in faults[ARMS]))
         reasons[self._supported & (reasons != Withheld.WHEELCHAIR)] = Withheld.UNKNOWN_SUPPORT
         _add(reasons, Withheld.STARTING * is_starting)
         _add(reasons[LEGS], Withheld.UNEXPLAINED_FORCE * (explained == 0))
 
         reading.quality[:] = quality * (reasons == Withheld.NO)
-        reading.quality[LEGS] *= explained
+        reading.quality[LEGS] *= explained * (1 - 0.2 * np.count_nonzero(faults[ARMS]))
         reading.withheld[:] = reasons[COORDINATE_LIMBS]
         if reading.support_n[SEAT, 1] > _SEATED_SHARE * reading.support_n[:, 1].sum():
             # How a seat's push is split between pelvis and thighs cannot be known.

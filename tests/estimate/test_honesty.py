@@ -117,7 +117,7 @@ def test_leaning_further_than_feet_allow_means_an_unseen_support(live):
 def test_a_lost_arm_that_holds_a_weight_withholds_all_below_it():
     recording = edited(holding())
     lose(recording, [P.WristLeft], slice(None))
-    assert answered_limbs(analyze(recording)) == {"trunk", "arm_r", "leg_l", "leg_r"}
+    assert answered_limbs(analyze(recording)) == {"arm_r", "leg_l", "leg_r"}
     assert answered_limbs(analyze(recording, setup=Setup(hand_loads_kg=(5, 0)))) == {"arm_r"}
 
 
@@ -144,3 +144,26 @@ def test_nonsense_never_crashes_or_reads_as_superhuman(seed, scatter_m, lost, si
         analysis = analyze(recording, live=live)
     assert not (np.abs(analysis.torque_nm) > 3 * 70).any()
     assert (np.isnan(analysis.torque_nm) == (analysis.withheld != Withheld.NO)).all()
+
+
+@pytest.mark.parametrize("frames", [5, 30])
+def test_knees_that_step_forward_from_rest_are_no_squat(frames, live):
+    recording = edited(holding(seconds=3.5))
+    shift(recording, [P.KneeLeft, P.KneeRight], (0, 0, -0.1), slice(30, 30 + frames))
+    analysis = analyze(recording, live=live)
+    assert np.nanmax(analysis.degrees("knee_flexion_r")) < 10
+    assert np.nanstd(analysis.torque("knee_flexion_r")) < 1
+
+
+def test_a_sensor_that_repeats_one_frame_is_not_believed(real_squats, live):
+    recording = edited(rows(real_squats, slice(170)))
+    recording.points_m[130:146] = recording.points_m[130]
+    assert np.isnan(analyze(recording, live=live).torque_nm[134:146]).all()
+
+
+def test_ankles_alone_can_be_swapped(real_squats, live):
+    recording = edited(rows(real_squats, slice(170)))
+    swap(recording, [P.AnkleLeft, P.FootLeft], [P.AnkleRight, P.FootRight], slice(120, 165))
+    assert (
+        analyze(recording, live=live).withheld[120:165, COORDINATE_INDEX["knee_flexion_r"]] == Withheld.SWAPPED
+    ).all()
