@@ -1,6 +1,7 @@
 """C3D, through ezc3d. That runs in a process of its own, because a damaged file can crash or hang it."""
 
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,8 @@ from ossa.errors import OssaError
 
 _PATIENCE_S = 20.0
 _SLOWEST_BYTES_PER_S = 1e6
+_BLOCK_BYTES = 512
+_BIG_ENDIAN_PROCESSOR = b"V"
 
 
 def is_c3d(start: bytes) -> bool:
@@ -31,7 +34,22 @@ def read(path: Path) -> Tracks:
     check_frames(len(points))
     if not len(points):
         raise OssaError("It holds no whole frame.", "Export it again.")
+    if len(points) < (promised := _promised_frames(path)):
+        raise OssaError(
+            f"It is cut short: it holds {len(points)} of the {promised} frames that its header promises.",
+            "Copy or export it again.",
+        )
     return Tracks("c3d", points, Clock(rate_hz=rate_hz), selection=selection, units=units)
+
+
+def _promised_frames(path: Path) -> int:
+    """Read here, because ezc3d reports only the frames that it found. A file with over 65535 holds more than this."""
+    with path.open("rb") as stream:
+        header = stream.read(_BLOCK_BYTES)
+        stream.seek((header[0] - 1) * _BLOCK_BYTES + 3)
+        order = ">" if stream.read(1) == _BIG_ENDIAN_PROCESSOR else "<"
+    first, last = struct.unpack_from(f"{order}2H", header, 6)
+    return int(last - max(first, 1) + 1)
 
 
 def _convert(path: Path, scratch: Path) -> None:

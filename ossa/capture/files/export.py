@@ -8,10 +8,11 @@ from typing import TextIO
 import numpy as np
 
 from ossa.arrays import Floats, Ints
-from ossa.capture.files.disk import replacing
+from ossa.capture.files.disk import first_bytes, replacing
 from ossa.capture.frame import Point, Recording
 
 _TIME_DECIMALS = 7
+_TRC_LABELS = "\t".join(["Frame#", "Time", *(f"{point.name}\t\t" for point in Point)])
 
 
 def write_trc(path: Path | str, recording: Recording) -> None:
@@ -34,11 +35,16 @@ def write_trc(path: Path | str, recording: Recording) -> None:
         print("PathFileType", 4, "(X/Y/Z)", _one_word(path.name), sep="\t", file=stream)
         print(*facts, sep="\t", file=stream)
         print(*facts.values(), sep="\t", file=stream)
-        print("Frame#", "Time", *(f"{point.name}\t\t" for point in Point), sep="\t", file=stream)
+        print(_TRC_LABELS, file=stream)
         print("", "", *(f"{axis}{point + 1}" for point in Point for axis in "XYZ"), sep="\t", end="\n\n", file=stream)
         points_m = recording.points_m[rows].reshape(len(rows), 3 * len(Point))
         table = np.column_stack([np.arange(1, len(rows) + 1), times_s, points_m])
         _write_rows(stream, table, ["%d", f"%.{_TIME_DECIMALS}f"] + ["%.6f"] * points_m.shape[1])
+
+
+def is_exported_trc(path: Path) -> bool:
+    """Whether `write_trc` made it."""
+    return first_bytes(path).splitlines()[3:4] == [_TRC_LABELS.encode()]
 
 
 def write_motion(path: Path | str, times_s: Floats, columns: Mapping[str, Floats], in_degrees: bool) -> None:

@@ -16,6 +16,7 @@ from ossa.errors import OssaError
 
 _VERSION = 1
 _FEWEST_ROLES = 3
+_LOAD = re.compile("force|moment|torque|grf", re.IGNORECASE)
 
 _CentreRole = Literal["SpineBase", "SpineMid", "SpineShoulder", "Neck", "Head", "sacrum", "c7", "head_band"]
 _PairedRole = Literal[
@@ -25,6 +26,10 @@ _PairedRole = Literal[
 ]  # fmt: skip
 _Choices = list[str | Annotated[list[str], Field(min_length=1)]]
 """In order of preference: a label, or several whose mean is taken."""
+
+
+class NotARecording(OssaError):
+    """The file is something else altogether, rather than a recording with a fault."""
 
 
 class _Sides(BaseModel):
@@ -74,6 +79,10 @@ def select(labels: Sequence[str]) -> Selection:
     positions = _positions(labels)
     best = max((_apply(markerset, positions) for markerset in _load_all()), key=lambda found: len(found.roles))
     if len(best.roles) < _FEWEST_ROLES:
+        if labels and all(_LOAD.search(label) for label in labels):
+            raise NotARecording(
+                "It holds no body points, only forces or moments.", "Name the recording of the movement instead."
+            )
         shown = ", ".join(label[:20] for label in labels[:4]) or "none"
         raise OssaError(
             f"It holds no body points that Ossa knows: its labels begin {shown}.",

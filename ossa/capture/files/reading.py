@@ -11,6 +11,7 @@ import numpy as np
 from ossa.capture.files import bvh, c3d, gait, irds, keraal, kimore, kinectron, labanotation, named, native, trc
 from ossa.capture.files.assemble import assemble, nobody
 from ossa.capture.files.limits import check_size
+from ossa.capture.files.markersets import NotARecording
 from ossa.capture.files.options import ReadOptions
 from ossa.capture.files.table import Table
 from ossa.capture.files.text import Text
@@ -41,6 +42,17 @@ def read_notes(path: Path | str) -> dict[str, native.Note]:
     """The notes that a `RecordingWriter` was given. Other layouts have none."""
     with _opened(Path(path)) as (stream, start):
         return dict(native.read_header(stream).notes) if start.startswith(native.MAGIC) else {}
+
+
+def is_recording(path: Path) -> bool:
+    """By content. One that is damaged, or lacks its units or its marker set, is a recording still."""
+    with _opened(path) as (_, start), np.errstate(all="ignore"):
+        try:
+            if not (start.startswith(native.MAGIC) or c3d.is_c3d(start)):
+                _tracks(path, start)
+        except OssaError as error:
+            return not isinstance(error, NotARecording)
+        return True
 
 
 @contextmanager
@@ -74,17 +86,17 @@ def _tracks(path: Path, start: bytes) -> Tracks:
     if c3d.is_c3d(start):
         return c3d.read(path)
     if start.startswith(_ARCHIVES):
-        raise OssaError("It is an archive or a spreadsheet's own format.", "Unpack it, or save it as CSV.")
+        raise NotARecording("It is an archive or a spreadsheet's own format.", "Unpack it, or save it as CSV.")
     text = Text.detect(path, start)
     if text is None:
-        raise OssaError("It is a binary file, and not a recording that Ossa knows.", _KNOWN)
+        raise NotARecording("It is a binary file, and not a recording that Ossa knows.", _KNOWN)
     if kinectron.is_json(text):
         tracks = kinectron.read(text)
     else:
         table = Table.open(text)
         if not table.head:
-            raise OssaError("It is empty but for blank lines.", "Record or export it again.")
+            raise NotARecording("It is empty but for blank lines.", "Record or export it again.")
         tracks = next(filter(None, (layout.read(table) for layout in _TABLE_LAYOUTS)), None)
     if tracks is None:
-        raise OssaError("It holds no body points.", _KNOWN)
+        raise NotARecording("It holds no body points.", _KNOWN)
     return tracks

@@ -115,13 +115,6 @@ def test_a_c3d_file_with_two_people_follows_one_under_any_name(data, tmp_path):
     assert_same_movement(read_recording((tmp_path / "two.c3d").rename(tmp_path / "Hébé 2")), read_recording(path))
 
 
-def test_a_c3d_file_cut_short_gives_its_whole_frames(read, data):
-    path = data / "markers/stoop1_t169_f620f800.c3d"
-    found = read(path.read_bytes()[:80_000])
-    assert len(found) == (80_000 - 3 * 512) // (38 * 16)
-    np.testing.assert_allclose(found.points_m, read_recording(path).points_m[: len(found)], atol=0.005)
-
-
 def test_a_long_c3d_file_is_read_whole(read, data):
     path = data / "markers/stoop1_t169_f620f800.c3d"
     content = path.read_bytes()
@@ -168,3 +161,16 @@ def test_a_bad_marker_set_is_named(read, ossa_home, old, new, message):
     add_set(ossa_home, OWN_SET.replace(old, new))
     with pytest.raises(OssaError, match=rf"own\.toml.*{message}"):
         read(own_recording())
+
+
+def test_a_c3d_that_is_cut_short_is_refused(data, tmp_path):
+    whole = data / "markers/stoop1_t169_f620f800.c3d"
+    (tmp_path / "half.c3d").write_bytes(whole.read_bytes()[:60000])
+    with pytest.raises(OssaError, match=f"cut short: it holds [0-9]+ of the {len(read_recording(whole))} frames"):
+        read_recording(tmp_path / "half.c3d")
+
+
+def test_a_table_of_forces_is_not_sent_for_a_marker_set(data):
+    with pytest.raises(OssaError, match="holds no body points") as refusal:
+        read_recording(data / "markers/squats1_grf.mot")
+    assert "marker set" not in str(refusal.value)
