@@ -46,11 +46,12 @@ class Game:
         create_patient(estimator)
         create_exercise(level, side, sensor.info)
 
+        self._presence = PresenceSystem(needed_limbs)
         self._each_sensor_frame: list[esper.Processor] = [
             KinectInputSystem(sensor),
             RetargetSystem(estimator),
             MultibodySystem(estimator),
-            PresenceSystem(needed_limbs),
+            self._presence,
             LimitSystem(limits),
             ExerciseSystem(Judge(level, side, *body)),
             RecorderSystem(estimator.reading, writer),
@@ -90,7 +91,8 @@ class Game:
             system.process(now_s)
 
     def toggle_pause(self) -> None:
-        self._playback.paused = not (self._playback.paused or self._playback.ended)
+        esper.switch_world(self._world)
+        self._presence.toggle_pause()
 
     def close(self) -> None:
         esper.switch_world("default")

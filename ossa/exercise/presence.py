@@ -3,6 +3,8 @@
 import math
 from collections.abc import Collection
 
+import numpy as np
+
 from ossa.anatomy.coordinates import LIMBS
 from ossa.capture.frame import Frame
 from ossa.estimate.geometry import direction, length
@@ -14,6 +16,9 @@ from ossa.multibody.vectors import load_quaternion, quaternion_rotation
 _NEAREST_M = 0.9
 _TURNED_AWAY = math.cos(math.radians(120))
 _SIGNAL_S = 1.5
+# The upward parts of the upper arm's and the forearm's directions.
+_HANGING, _RAISED = -math.cos(math.radians(40)), 0.4
+_STILL_M = 0.1
 
 _OUT_OF_VIEW = {
     "trunk": "Step back until your hips and shoulders are in view.",
@@ -44,17 +49,23 @@ def absence_hint(frame: Frame, pose: Pose) -> str:
 
 
 class HandSignal:
-    """Either forearm raised and held. It needs no reach above the shoulder, so a sore one can give it."""
+    """Either hand held up and still, with the elbow bent and the upper arm hanging.
+
+    No arm raise passes for it, and it needs no reach from the shoulder, so a sore one can give it.
+    """
 
     def __init__(self) -> None:
-        self._lowered_s = [math.inf, math.inf]
+        self.reset()
 
     def reset(self) -> None:
         """A hand that is already up is no signal: it must come down first."""
-        self._lowered_s = [math.inf, math.inf]
+        self._still_since_s = [math.inf, math.inf]
+        self._held_at_m = np.full((2, 3), np.nan)
 
     def is_given(self, frame: Frame) -> bool:
-        for side, (_, elbow, wrist) in enumerate(ARM_POINTS):
-            if not direction(frame.points_m[wrist] - frame.points_m[elbow])[1] > 0.4:
-                self._lowered_s[side] = frame.time_s
-        return frame.time_s - min(self._lowered_s) >= _SIGNAL_S
+        for side, (shoulder, elbow, wrist) in enumerate(frame.points_m[ARM_POINTS]):
+            is_up = direction(elbow - shoulder)[1] < _HANGING and direction(wrist - elbow)[1] > _RAISED
+            has_been_down = math.isfinite(self._still_since_s[side])
+            if not is_up or (has_been_down and not length(wrist - self._held_at_m[side]) < _STILL_M):
+                self._still_since_s[side], self._held_at_m[side] = frame.time_s, wrist
+        return frame.time_s - min(self._still_since_s) >= _SIGNAL_S

@@ -124,9 +124,39 @@ def test_a_blink_of_lost_tracking_does_not_pause(start):
 def test_a_hand_that_was_already_up_is_no_signal(start):
     visit = Visit(start)
     visit.show(holding(elbows=(140, 0)))
-    visit.game.toggle_pause()
+    visit.fail(Link.UNPLUGGED)
     visit.show(holding(seconds=3, elbows=(140, 0)))
     assert visit.playback.paused
+
+
+@pytest.mark.parametrize(
+    "pose_at",
+    [
+        lambda t: {"arms": (8, 8 + 142 * min(t, 1))},
+        lambda t: {"elbows": (140 * min(t, 1), 0), **squatting(1.5 * t)},
+    ],
+    ids=["an arm raised and held", "squats with a hand at the chest"],
+)
+def test_exercising_is_no_signal(start, pose_at):
+    visit = Visit(start)
+    visit.show(holding())
+    visit.fail(Link.UNPLUGGED)
+    visit.show(filmed(pose_at, 4))
+    assert visit.playback.paused
+    visit.game.toggle_pause()
+    visit.show(holding())
+    assert (visit.playback.paused, visit.playback.prompt) == (False, "")
+
+
+def test_a_pause_made_with_space_ends_only_with_space(start):
+    visit = Visit(start)
+    visit.show(holding())
+    visit.game.toggle_pause()
+    visit.fail(Link.UNPLUGGED)
+    visit.raise_a_hand()
+    assert (visit.playback.paused, visit.playback.prompt) == (True, "To go on, press Space.")
+    visit.game.toggle_pause()
+    assert (visit.playback.paused, visit.playback.prompt) == (False, "")
 
 
 @pytest.mark.parametrize(("lost", "hint"), [(P.AnkleLeft, "Step back until your feet are in view."), (P.WristLeft, "")])
@@ -143,6 +173,7 @@ def test_a_recorded_visit_replays_to_the_same_numbers_pauses_and_all(start, ossa
         visit.squat()
         visit.game.toggle_pause()
         visit.squat()
+        visit.game.toggle_pause()
         visit.fail(Link.UNPLUGGED)
         visit.raise_a_hand()
         visit.squat()
