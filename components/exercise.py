@@ -38,6 +38,8 @@ class Score:
     """When the last one was counted, on the sensor's clock."""
     limit_events: int = 0
     past_limit: bool = False
+    limits_unwatched_share: float = float("nan")
+    """Of the frames so far. NaN during start-up."""
 
 
 @dataclass(slots=True)

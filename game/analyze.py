@@ -52,7 +52,7 @@ def analyze_file(job: Job, request: Request, progress: Progress = no_progress) -
                 limits.update(time_s)
                 judge.update(time_s, limits.is_past, frame.paused)
                 yield time_s
-            score.update(describe_score(judge.repetitions, judge.on_target, limits.events))
+            score.update(describe_score(judge.repetitions, judge.on_target, limits.events, limits.unwatched_share))
 
         times_s = estimator.run(recording, progress)
         times_s = judged(times_s, request.level) if request.level else times_s
@@ -63,11 +63,8 @@ def analyze_file(job: Job, request: Request, progress: Progress = no_progress) -
     if job.plot:
         from game.plot import save_plot  # matplotlib is slow to load
 
-        save_plot(
-            job.plot,
-            analysis,
-            f"{job.source.name}, {analysis.mass_kg:g} kg" + " assumed" * situation.person.mass_assumed,
-        )
+        title = f"{job.source.name}, {analysis.mass_kg:g} kg" + " assumed" * situation.person.mass_assumed
+        save_plot(job.plot, analysis, title, recording.info)
     return {
         "file": str(job.source),
         **describe_source(recording.info, len(recording), analysis.times_s[-1]),

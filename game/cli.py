@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from game.situation import Situation
     from game.sources import SourceOptions
 
-BAD_INPUT = 2
+BAD_INPUT, INTERRUPTED = 2, 130
 
 app = typer.Typer(
     add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
@@ -92,22 +92,29 @@ def play(
     showing = Showing(
         headless, screenshot, at, (int(pixels[1]), int(pixels[2])), tier.value if tier else None, fullscreen, as_json
     )
-    summary = play_level(load_level(level), source or default_source(), situation, options, showing, record)
+    if source == "":
+        raise OssaError("--source is empty.", "Give kinect, webcam, demo or a file.")
+    summary, interrupted = play_level(
+        load_level(level), source or default_source(), situation, options, showing, record
+    )
     print(json.dumps(summary)) if as_json else print_summary(summary)
+    if interrupted and screenshot:
+        print("ossa: Interrupted before the picture was saved.", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED)
 
 
 @app.command()
 def analyze(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Recordings or videos.", readable=False)],
     out: Annotated[
-        Path | None, typer.Option("-o", "--out", metavar="OUT.csv", help="One row a frame. For many files, a folder.")
+        str | None, typer.Option("-o", "--out", metavar="OUT.csv", help="One row a frame. For many files, a folder.")
     ] = None,
     kind: Annotated[
         flags.FormatChoice | None,
         typer.Option("--format", help="For OpenSim: trc (points), mot (angles), sto (torques). Else by OUT's ending."),
     ] = None,
     more: Annotated[bool, typer.Option("--more", help="Add power, torque per kg and share of strength.")] = False,
-    plot: Annotated[Path | None, typer.Option(metavar="OUT.png", help="Plot it. For many files, a folder.")] = None,
+    plot: Annotated[str | None, typer.Option(metavar="OUT.png", help="Plot it. For many files, a folder.")] = None,
     live: Annotated[bool, typer.Option("--live", help="Give what the game would have shown at each instant.")] = False,
     level: Annotated[
         str | None, typer.Option("--level", metavar="LEVEL", help="Count this level's repetitions.")
@@ -131,12 +138,13 @@ def analyze(
     """Find the angles and torques in recordings."""
     situation, options = _shared(locals())
     from game.analyze import Request, analyze_file
-    from game.batch import analyze_files, plan_jobs
+    from game.batch import analyze_files, names_a_folder, plan_jobs
     from game.status import errors, results, terminal_progress
     from game.summary import print_summary
     from ossa.exercise import load_level
 
-    ending = out.suffix[1:].lower() if out and len(files) == 1 else ""
+    options.check_suits(files)
+    ending = Path(out).suffix[1:].lower() if out and not names_a_folder(out, files) else ""
     kind = kind or flags.FormatChoice.__members__.get(ending, flags.FormatChoice.csv)
     request = Request(situation, options, load_level(level) if level else None, live, kind.value, more)
     jobs = plan_jobs(files, out, plot, kind.value)

@@ -2,13 +2,16 @@
 
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 from components.exercise import Playback, Score
 from game.offscreen import NoOpenGL, OffscreenCanvas
+from game.outputs import check_outputs
 from game.showing import Showing
 from game.status import errors, results, terminal_progress
 from game.terminal import TerminalHUD
 from game.world import Game
+from ossa.errors import OssaError
 from ossa.paths import data_folder
 from systems.single import the
 
@@ -36,8 +39,19 @@ def play_off_screen(game: Game, showing: Showing, live: bool) -> None:
                     break
                 time.sleep(_FRAME_S * is_paced)
         if photographer and path:
-            photographer.finish(now_s).save(path)
-            errors.print(f"Saved a picture as {path}", soft_wrap=True)
+            _save(photographer.finish(now_s), path, was_asked_for=bool(showing.screenshot))
+
+
+def _save(canvas: OffscreenCanvas, path: Path, was_asked_for: bool) -> None:
+    try:
+        check_outputs([path], "png", ())
+        canvas.save(path)
+    except OssaError as error:
+        if was_asked_for:
+            raise
+        errors.print(f"No picture was saved. {error}", soft_wrap=True)
+    else:
+        errors.print(f"Saved a picture as {path}", soft_wrap=True)
 
 
 def _canvas(stack: ExitStack, showing: Showing) -> OffscreenCanvas | None:

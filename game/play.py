@@ -1,12 +1,13 @@
 """`ossa` and `ossa play`: one exercise, in a window or off-screen."""
 
 import math
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from components.exercise import Briefing, Playback, Score
 from components.patient import PeakTorques, Subject
 from game.headless import play_off_screen
+from game.outputs import check_outputs
 from game.showing import Showing
 from game.situation import Situation
 from game.sources import SourceOptions, is_file, is_live, offer_pose_model, open_source
@@ -25,7 +26,11 @@ _RESULT_OF_A_FILE_S = 5.0
 
 def play(
     level: Level, source: str, situation: Situation, options: SourceOptions, showing: Showing, record: Path | None
-) -> Summary:
+) -> tuple[Summary, bool]:
+    """Returns the result, and whether Ctrl-C ended play."""
+    file = Path(source) if is_file(source) else None
+    options.check_suits([file or source])
+    check_outputs([showing.screenshot], "png", filter(None, (file, record)))
     with ExitStack() as stack:
         window = None
         if not (showing.headless or showing.screenshot):
@@ -38,12 +43,14 @@ def play(
         with ExitStack() as loading:
             progress = window.show_progress if window else loading.enter_context(terminal_progress())
             game = _start(stack, level, source, situation, options, record, progress)
-        with suppress(KeyboardInterrupt):
+        try:
             if window:
                 window.run(game, linger_s=_linger_s(source, showing))
             else:
                 play_off_screen(game, showing, is_live(source))
-        return _summary()
+        except KeyboardInterrupt:
+            return _summary(), True
+        return _summary(), False
 
 
 def _start(
@@ -79,5 +86,5 @@ def _summary() -> Summary:
         **describe_source(the(Briefing).source, playback.frames, playback.time_s),
         **describe_person(subject.mass_kg, subject.mass_assumed, subject.height_m),
         "peak_nm": by_coordinate(the(PeakTorques).torque_nm),
-        **describe_score(score.repetitions, score.on_target, score.limit_events),
+        **describe_score(score.repetitions, score.on_target, score.limit_events, score.limits_unwatched_share),
     }

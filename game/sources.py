@@ -1,7 +1,9 @@
 """Turns what the user names as a source into frames."""
 
+import os
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,6 +30,18 @@ class SourceOptions:
     def for_webcam(self, situation: Situation) -> webcam.WebcamOptions:
         seat = situation.seat or situation.wheelchair
         return webcam.WebcamOptions(situation.height_m, resting_knee_deg=self.resting_knee_deg, seat=seat)
+
+    def check_suits(self, sources: Sequence[Path | str]) -> None:
+        """A file is a `Path`, and any other source its name. Refuses a flag that none of them would heed."""
+        if self.resting_knee_deg == (None, None):
+            return
+        # What is no file at all has a better message coming. Path.is_file would raise for some of those.
+        known = [source for source in sources if isinstance(source, str) or os.path.isfile(source)]  # noqa: PTH113
+        if known and not any(_WEBCAM.fullmatch(one) if isinstance(one, str) else webcam.is_video(one) for one in known):
+            raise OssaError(
+                "--resting-knees corrects the depth that a webcam or a video cannot see, and the source is neither.",
+                "Leave it out.",
+            )
 
 
 def default_source() -> str:

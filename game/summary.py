@@ -50,8 +50,19 @@ def describe_person(mass_kg: float, mass_assumed: bool, height_m: float) -> Summ
     return {"mass_kg": mass_kg, "mass_assumed": mass_assumed, "height_m": number(height_m)}
 
 
-def describe_score(repetitions: int, on_target: int, limit_events: int) -> Summary:
-    return {"repetitions": repetitions, "on_target": on_target, "limit_events": limit_events}
+def describe_score(repetitions: int, on_target: int, limit_events: int, unwatched_share: float) -> Summary:
+    return {
+        "repetitions": repetitions,
+        "on_target": on_target,
+        "limit_events": limit_events,
+        "limits_unwatched_share": number(unwatched_share),
+    }
+
+
+def source_marks(rough: bool, relative_angles: bool) -> str:
+    """What a reader must be told of one camera's numbers. Empty for other sources."""
+    marks = ["From one camera, so rough."] * rough + ["Angles are relative to the resting stance."] * relative_angles
+    return " ".join(marks)
 
 
 def describe_loads(analysis: Analysis, rough: bool) -> Summary:
@@ -83,8 +94,10 @@ def _withheld_shares(analysis: Analysis, limb: int) -> dict[str, float | None]:
 def print_summary(summary: Summary) -> None:
     mass = f"{summary['mass_kg']:g} kg" + (" assumed (give --mass)" if summary["mass_assumed"] else "")
     results.print(f"{summary['frames']} frames, {summary['duration_s']:.1f} s, {mass}")
+    if marks := source_marks(summary["rough"], summary["relative_angles"]):
+        results.print(marks)
     if "repetitions" in summary:
-        results.print(_SCORE_LINE.format_map(summary))
+        results.print(_SCORE_LINE.format_map(summary) + _unwatched(summary["limits_unwatched_share"]), soft_wrap=True)
     table = Table("Peak torque, estimated" + " roughly" * summary["rough"], "Left", "Right", box=None, pad_edge=False)
     for name in MAIN_COORDINATES:
         sided = [name] if name in COORDINATE_INDEX else [f"{name}_l", f"{name}_r"]
@@ -101,6 +114,14 @@ def print_summary(summary: Summary) -> None:
         ]
         if told:
             results.print(f"Withheld for the {_LIMB_WORDS[limb]}: {', '.join(told)}")
+
+
+def _unwatched(share: float | None) -> str:
+    if share is None:
+        return ", unwatched: it ended while getting ready"
+    if share == 0:
+        return ""
+    return f", unwatched {share:.0%} of the time" if share >= 0.01 else ", unwatched under 1% of the time"
 
 
 def _peak(name: str, torque_nm: float | None) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from ossa.anatomy.coordinates import COORDINATES, LIMBS
 from ossa.arrays import Floats
 from ossa.capture.files import write_motion, write_trc
-from ossa.capture.files.disk import replacing
+from ossa.capture.files.disk import first_bytes, replacing
 from ossa.capture.frame import Recording
 from ossa.estimate import Analysis, Withheld
 from ossa.estimate.limbs import COORDINATE_LIMBS
@@ -24,6 +24,11 @@ def write_table(path: Path, kind: str, recording: Recording, analysis: Analysis,
         write_motion(path, analysis.times_s, _named(analysis.torque_nm, "_moment"), in_degrees=False)
     else:
         _write_csv(path, _columns(analysis, more))
+
+
+def is_table(path: Path) -> bool:
+    """Whether it is a CSV, MOT or STO file that `write_table` made."""
+    return first_bytes(path).startswith((f"time_s,{COORDINATES[0].name}_deg,".encode(), b"Ossa\nversion="))
 
 
 def _named(values: Floats, ending: str) -> dict[str, Floats]:

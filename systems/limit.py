@@ -17,3 +17,4 @@ class LimitSystem(esper.Processor):
             self._watch.update(frame.time_s)
             score = the(Score)
             score.limit_events, score.past_limit = self._watch.events, self._watch.is_past
+            score.limits_unwatched_share = self._watch.unwatched_share
