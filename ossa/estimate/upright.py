@@ -127,7 +127,7 @@ class Upright:
         self._standing_trunk.plumb(trunk, stands * seconds)
         self._path.visit(hips.mean(axis=0), stands * seconds)
         # A sitter is at rest with their knees well bent, and neither shins nor trunk are thrown forward to balance.
-        leans = angle_between(balance, trunk) > math.radians(38)
+        leans = angle_between(balance, trunk) > math.radians(50)
         crouches = self._began_on_feet(seconds, max(bends_deg) < 60 or speed > 0.35 or leans or ankles_are_bent)
         if stands > 0.5 or self._standing_trunk.seconds > TRUSTED_AFTER_S:
             return True

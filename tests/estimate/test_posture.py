@@ -36,8 +36,9 @@ def test_real_seated_exercises_are_no_squat_though_nobody_mentions_the_chair(dat
     assert abs(np.nanmedian(analysis.torque("knee_flexion_r"))) / 70 < 0.2
 
 
-def test_straightening_one_knee_in_a_chair_does_not_load_the_other(live):
-    recording = filmed(lambda t: {**SITTING, "shanks": (-5 + 88 * out_and_back(t), -5)}, 3, floor=False)
+@pytest.mark.parametrize("lean", [0, 12])
+def test_straightening_one_knee_in_a_chair_does_not_load_the_other(lean, live):
+    recording = filmed(lambda t: {**SITTING, "lean": lean, "shanks": (-5 + 88 * out_and_back(t), -5)}, 3, floor=False)
     assert np.nanmax(np.abs(analyze(recording, MAN, live=live).torque("knee_flexion_r"))) < 0.15 * 73
 
 
