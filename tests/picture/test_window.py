@@ -8,11 +8,13 @@ import sys
 import numpy as np
 import pytest
 
+from ossa.capture.files import write_trc
 from systems.theme import theme
+from tests.estimate.people import filmed
 from tests.needs import need
 from tests.picture.desktop import SCREEN, virtual_desktop
 
-PLAY = (sys.executable, "-c", "from game.cli import main; main()", "play", "squat", "--source", "demo")
+PLAY = (sys.executable, "-c", "from game.cli import main; main()", "play", "squat", "--source")
 LOADING = """
 import time
 from game.offscreen import describe_opengl
@@ -56,8 +58,10 @@ def differing(one, other):
     return (np.abs(one - other) > 40).any(axis=2).sum()
 
 
-def test_keys_mouse_resizing_and_full_screen(desktop):
-    with desktop.running(*PLAY) as game:
+def test_keys_mouse_resizing_and_full_screen(desktop, tmp_path):
+    # Someone who moved would leave the camera still gliding after the pause, by as much as the pause was late.
+    write_trc(tmp_path / "still.trc", filmed(lambda _: {}, times_s=np.arange(1200) / 10))
+    with desktop.running(*PLAY, tmp_path / "still.trc") as game:
         desktop.until(lambda: hud_fills(desktop, (1280, 720)), patience_s=600)  # the first run compiles
         desktop.focus()
         desktop.xdotool("key", "space", "keydown", "Left", "sleep", 0.3, "keyup", "Left", "key", "r")
