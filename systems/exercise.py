@@ -1,5 +1,7 @@
 """Counts the repetitions, and ends a live exercise when they are done."""
 
+import math
+
 import esper
 
 from components.capture import Capture
@@ -13,9 +15,10 @@ class ExerciseSystem(esper.Processor):
         self._judge = judge
 
     def process(self, now_s: float) -> None:
-        frame, score, judge = the(Capture).frame, the(Score), self._judge
-        if frame is None:
-            score.value = judge.measure_now()  # which a lost sensor has blanked
+        capture, score, judge = the(Capture), the(Score), self._judge
+        if (frame := capture.frame) is None:
+            if capture.status.is_down:
+                score.value = math.nan
             return
         judge.update(frame.time_s, score.past_limit, frame.paused)
         if judge.repetitions > score.repetitions:

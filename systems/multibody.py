@@ -6,7 +6,6 @@ The kernels write the arrays that `RigidBody`, `Actuator` and `SupportForces` ar
 import esper
 
 from components.capture import Capture
-from ossa.capture.sensor import Link
 from ossa.estimate import LiveEstimator
 from systems.single import the
 
@@ -19,5 +18,5 @@ class MultibodySystem(esper.Processor):
         capture = the(Capture)
         if capture.pose is not None:
             self._estimator.weigh(capture.pose)
-        elif capture.status.link not in (Link.STREAMING, Link.ENDED):
+        elif capture.status.is_down:
             self._estimator.lose_sensor()

@@ -8,7 +8,6 @@ import esper
 
 from components.capture import Capture
 from components.exercise import Briefing, Playback
-from ossa.capture.sensor import Link
 from ossa.exercise.presence import HandSignal, absence_hint, out_of_view_hint
 from systems.single import the
 
@@ -34,7 +33,7 @@ class PresenceSystem(esper.Processor):
         capture, playback, is_live = the(Capture), the(Playback), the(Briefing).source.live
         if playback.ended:
             playback.paused, playback.hint, playback.prompt = False, "", ""
-        elif capture.status.link not in (Link.STREAMING, Link.ENDED):
+        elif capture.status.is_down:
             self._stop(playback, capture.status.hint)
         elif capture.frame and capture.pose:
             frame = capture.frame

@@ -24,6 +24,11 @@ class SensorStatus:
     hint: str = ""
     """What a patient can do about it, in one plain sentence."""
 
+    @property
+    def is_down(self) -> bool:
+        """No frames come, though more are expected."""
+        return self.link not in (Link.STREAMING, Link.ENDED)
+
 
 class Sensor(Protocol):
     """A live sensor, a recording or the demo. A live one reconnects by itself, and its times go on rising."""

@@ -37,7 +37,7 @@ class Kinetics:
         forward_kinematics(model, self.figure)
         self.figure.q[1] -= skeleton.landmarks["heel_r"].locate(model, self.figure)[1]
         forward_kinematics(model, self.figure)
-        self.clinical = Clinical(model)
+        self._clinical = Clinical(model)
 
         self._measured, self._levelling = State(model), Levelling()
         self._contacts, self._solver = Contacts(skeleton, setup.seat or setup.wheelchair), SupportSolver(skeleton)
@@ -64,7 +64,7 @@ class Kinetics:
         unexplained_m = self._balance(step_s, roughness, legs_are_seen=not (faults[TRUNK] or faults[LEGS].any()))
         self._planter.plant(state, self._contacts.touching[:SEAT], self._contacts.in_flight, step_s, self.figure)
         self._read_angles()
-        self.clinical.read_torques(state, reading.torque_nm)
+        self._clinical.read_torques(state, reading.torque_nm)
         reading.support_n[:], reading.touching[:] = self._solver.forces_n, self._contacts.touching
         # Each centre of pressure keeps its place under the foot that the figure shows.
         carriers = self._solver.bodies
@@ -107,7 +107,7 @@ class Kinetics:
 
     def _read_angles(self) -> None:
         state, reading = self._measured, self.reading
-        self.clinical.read_angles(state.q, reading.angle_rad)
+        self._clinical.read_angles(state.q, reading.angle_rad)
         displace(self._model.speed_positions, state.q, state.v * _INSTANT_S, self._soon_q)
-        self.clinical.read_angles(self._soon_q, self._soon_rad)
+        self._clinical.read_angles(self._soon_q, self._soon_rad)
         reading.speed_rad_s[:] = (self._soon_rad - reading.angle_rad) / _INSTANT_S

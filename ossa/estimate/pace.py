@@ -47,10 +47,12 @@ class Pace:
             self._velocities.popleft()
 
         if len(self._velocities) >= 2:
-            # The median: a tracker's sudden steps are not movement.
-            ordered = np.sort([velocity for _, velocity in self._velocities], axis=0)
-            median = (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
-            centre, left_hand, right_hand, *feet, _ = np.sqrt((median**2).sum(axis=1))
+            # The most typical of the last few: a tracker's sudden steps are not movement. Unlike a median
+            # along each axis, it is the same however the sensor is turned.
+            recent = np.array([velocity for _, velocity in self._velocities])
+            oddness = np.sqrt(((recent[:, None] - recent) ** 2).sum(axis=3)).sum(axis=1)
+            typical = recent[oddness.round(9).argmin(axis=0), np.arange(len(places))]
+            centre, left_hand, right_hand, *feet, _ = np.sqrt((typical**2).sum(axis=1))
             self._stir[0] = max(centre, max(feet) / 2), left_hand / 2, right_hand / 2
         if len(self._velocities) >= 3:
             # A third difference holds next to nothing of a body's movement, and 20 times white noise's variance.

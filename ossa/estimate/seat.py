@@ -10,6 +10,7 @@ from ossa.estimate.geometry import ramp
 
 # Each pair runs from where a thing is surely false to where it is surely true.
 _THIGHS_ARE_LEVEL = 0.75, 0.55  # the cosine of their angle from plumb
+_THIGHS_ARE_RAISED = 0.9, 0.8
 _PELVIS_RESTS_M_S = 0.3, 0.05
 _BEHIND_HEELS_M = {True: (-0.05, -0.01), False: (-0.02, 0.03)}  # by whether a seat was declared
 _FAR_BEHIND_HEELS_M = 0.06, 0.13
@@ -27,7 +28,9 @@ class Seat:
     ) -> float:
         """0 to 1. `hips_m` is their height above the floor, and `behind_heels_m` is where the centre of mass is."""
         rests = ramp(abs(rising_m_s), *_PELVIS_RESTS_M_S)
-        thighs_are_level = ramp(thighs_cosine, *_THIGHS_ARE_LEVEL)
+        # A Kinect often tracks a sitter's thighs far too steep. Weight that is well behind the feet then tells.
+        is_perched = ramp(thighs_cosine, *_THIGHS_ARE_RAISED) * ramp(behind_heels_m, *_BEHIND_HEELS_M[False])
+        thighs_are_level = max(ramp(thighs_cosine, *_THIGHS_ARE_LEVEL), is_perched)
         sits = thighs_are_level * rests * ramp(behind_heels_m, *_BEHIND_HEELS_M[self._is_declared])
         if sits > 0.9:
             before_m = hips_m if math.isnan(self._hips_m) else self._hips_m

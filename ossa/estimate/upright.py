@@ -37,7 +37,10 @@ class Upright:
         self._standing_trunk, self._seated_trunk = Directions(8.0), Directions(6.0)
         self._girdles, self._hanging_arms = Directions(10.0), Directions(10.0)
         self._footprints, self._path = Places(0.004), Places(0.02)
-        self._cues = [cue for cue in vars(self).values() if isinstance(cue, Directions | Places)]
+        self._cues: tuple[Directions | Places, ...] = (
+            *(self._fore_and_aft, self._sideways, self._over_one_foot, self._standing_trunk, self._girdles),
+            *(self._footprints, self._path),
+        )
         self._until_standing = (self._crouching, self._seated_trunk, self._hanging_arms)
 
         self._floor_normal, self._resting_trunk, self._votes = Mean(3), Mean(3), Mean()
@@ -67,7 +70,7 @@ class Upright:
             self._observe_sitter(seconds, trunk, hips[1] - hips[0], shoulders - wrists)
 
         has_stood = self._standing_trunk.seconds > TRUSTED_AFTER_S
-        cues = (cue for cue in self._cues if not (has_stood and cue in self._until_standing))
+        cues = self._cues if has_stood else (*self._cues, *self._until_standing)
         # Until the cues fix a direction, the trunk breaks the tie.
         objections = sum((cue.objection() for cue in cues), -1e-3 * np.outer(trunk, trunk))
         up = np.linalg.eigh(objections)[1][:, 0]

@@ -21,12 +21,9 @@ class Judge:
         self._passed_a_limit = False
         self.value, self.repetitions, self.on_target = math.nan, 0, 0
 
-    def measure_now(self) -> float:
-        return self._measure.value(self._model, self._figure)
-
     def update(self, time_s: float, past_limit: bool, paused: bool) -> None:
         """A repetition that passes a limit counts, but not as on target."""
-        self.value = self.measure_now()
+        self.value = self._measure.value(self._model, self._figure)
         if paused:
             self._counter.forget()
             return

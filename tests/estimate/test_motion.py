@@ -126,6 +126,7 @@ def test_in_walking_the_feet_only_push_inside_friction_and_hand_over_smoothly(da
         ("kinect/kimore/JointPositionExercise5_b.csv", Setup()),
         ("lab/b_walk.noisy.trc", Setup()),
         ("exercises/sit_to_stand_s01.trc", Setup(seat=True)),
+        ("exercises/sit_to_stand_s01.trc", Setup()),
         ("kinect/irds/217_18_5_2_1_wheelchair.txt", Setup(wheelchair=True)),
         ("kinect/keraal/G3-Kinect-RTK-P1T1-Unknown-C-0.txt", Setup()),
     ],

@@ -27,7 +27,7 @@ def test_a_squat_in_front_of_a_chair_keeps_its_peak(data, live):
 
 
 def test_the_first_rise_from_a_chair_is_not_missed(data, live):
-    assert not np.nanmean(np.abs(knee_misses(data, "a_sit_to_stand", Setup(seat=True), live, 2))) > 0.35
+    assert np.nanmean(np.abs(knee_misses(data, "a_sit_to_stand", Setup(seat=True), live, 2))) <= 0.35
 
 
 @pytest.mark.parametrize("exercise", ["CTK", "ELK", "RTK"])
@@ -93,3 +93,10 @@ def test_a_knock_to_the_camera_spoils_neither_what_came_before_nor_what_follows(
     misses = np.abs(analyze(knocked, MAN, live=live).torque_nm - analyze(steady, MAN, live=live).torque_nm)
     assert np.nanmax(misses[:75]) / 73 < 0.05
     assert misses[190:].max() / 73 < 0.1
+
+
+@pytest.mark.parametrize("take", ["2_1", "4_1", "5_1", "5_2", "6_1", "8_1"])
+def test_a_sitter_whose_thighs_are_tracked_too_steep_is_no_half_squat(data, take, live):
+    recording = read_recording(data / f"kinect/irds/217_18_{take}_1_wheelchair.txt")
+    knee_nm = analyze(recording, setup=Setup(seat=True), live=live).torque("knee_flexion_r")
+    assert abs(np.nanmedian(knee_nm)) / 70 < 0.2
